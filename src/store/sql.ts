@@ -1,0 +1,37 @@
+import { Conflict, type Query, type QueryStep, type Value } from "./database.js";
+
+function isQuery(part: Value | Query): part is Query {
+  return typeof part === "object" && part !== null && "text" in part;
+}
+
+/** Builds a query. A value becomes a parameter, never SQL text; a query is spliced in. */
+export function sql(texts: TemplateStringsArray, ...parts: (Value | Query)[]): Query {
+  let text = texts[0] ?? "";
+  const values: Value[] = [];
+  parts.forEach((part, index) => {
+    if (isQuery(part)) values.push(...part.values);
+    else values.push(part);
+    text += (isQuery(part) ? part.text : "?") + texts[index + 1];
+  });
+  return { text, values };
+}
+
+/** `AND` and the condition, or nothing if there is no value to compare with. */
+export function and<Given>(value: Given | undefined, condition: (value: Given) => Query): Query {
+  return value === undefined ? sql`` : sql`AND ${condition(value)}`;
+}
+
+export function required(query: Query): QueryStep {
+  return { ...query, required: true };
+}
+
+/** Runs an action that reads and then commits, again and again until nobody got in between. */
+export async function untilNoConflict<Result>(action: () => Promise<Result>): Promise<Result> {
+  for (;;) {
+    try {
+      return await action();
+    } catch (error) {
+      if (!(error instanceof Conflict)) throw error;
+    }
+  }
+}

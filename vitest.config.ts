@@ -1,0 +1,10 @@
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  test: {
+    include: ["src/**/*.test.ts", "test/**/*.test.ts"],
+    // Only a guard against a hang: no test asserts how long something takes.
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+  },
+});
