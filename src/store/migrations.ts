@@ -1,0 +1,150 @@
+/** The words that differ between the databases' table definitions. */
+export interface Dialect {
+  readonly integer: string;
+  readonly text: string;
+  readonly uuid: string;
+  readonly bytes: string;
+  /** A primary key that the database numbers itself, and never uses twice. */
+  readonly serialKey: string;
+  /** Ends a table of small rows, to store them in the order of their primary key. */
+  readonly clustered: string;
+}
+
+export type Migration = (dialect: Dialect) => string;
+
+/*
+ * Rows refer to a tenant or an endpoint by `ref`, not by the platform's id, so that an id can be
+ * used again at once while the rows of its former owner are still being erased.
+ *
+ * A user's free text is stored as JSON text or as bytes, since it may hold NUL or a lone surrogate.
+ */
+const core: Migration = ({ integer, text, uuid, bytes, serialKey, clustered }) => `
+  CREATE TABLE waybill.installation (
+    name ${text} PRIMARY KEY,
+    value ${text} NOT NULL
+  );
+
+  CREATE TABLE waybill.tenants (
+    ref ${serialKey},
+    id ${text} NOT NULL,
+    version ${integer} NOT NULL,
+    details ${text} NOT NULL,
+    created_at ${integer} NOT NULL,
+    updated_at ${integer} NOT NULL,
+    erased_at ${integer}
+  );
+  CREATE UNIQUE INDEX tenants_by_id ON waybill.tenants (id) WHERE erased_at IS NULL;
+  CREATE INDEX erased_tenants ON waybill.tenants (erased_at) WHERE erased_at IS NOT NULL;
+
+  CREATE TABLE waybill.api_keys (
+    id ${uuid} PRIMARY KEY,
+    tenant_ref ${integer} NOT NULL,
+    role ${text} NOT NULL,
+    hash ${text} NOT NULL UNIQUE,
+    name ${text} NOT NULL
+  );
+  CREATE INDEX api_keys_by_tenant ON waybill.api_keys (tenant_ref, id);
+
+  CREATE TABLE waybill.endpoints (
+    ref ${serialKey},
+    tenant_ref ${integer} NOT NULL,
+    id ${text} NOT NULL,
+    version ${integer} NOT NULL,
+    epoch ${integer} NOT NULL,
+    cancelled_at ${integer},
+    disabled_reason ${text},
+    settings ${text} NOT NULL,
+    sealed ${text} NOT NULL,
+    created_at ${integer} NOT NULL,
+    updated_at ${integer} NOT NULL,
+    deleted_at ${integer}
+  );
+  CREATE INDEX endpoints_by_tenant ON waybill.endpoints (tenant_ref, id);
+
+  CREATE TABLE waybill.events (
+    id ${uuid} PRIMARY KEY,
+    tenant_ref ${integer} NOT NULL,
+    type ${text} NOT NULL,
+    origin ${text} NOT NULL,
+    resource_id ${text},
+    idempotency_key ${text},
+    delivery_count ${integer} NOT NULL,
+    data ${bytes} NOT NULL
+  );
+  CREATE INDEX events_by_tenant ON waybill.events (tenant_ref, id);
+  CREATE UNIQUE INDEX events_by_idempotency_key ON waybill.events (tenant_ref, idempotency_key)
+    WHERE idempotency_key IS NOT NULL;
+
+  CREATE TABLE waybill.event_variants (
+    event_id ${uuid} NOT NULL,
+    variant ${integer} NOT NULL,
+    data ${bytes} NOT NULL,
+    PRIMARY KEY (event_id, variant)
+  );
+
+  CREATE TABLE waybill.pending (
+    tenant_ref ${integer} NOT NULL,
+    id ${uuid} NOT NULL,
+    event_id ${uuid} NOT NULL,
+    event_type ${text} NOT NULL,
+    endpoint_ref ${integer} NOT NULL,
+    kind ${text} NOT NULL,
+    variant ${integer} NOT NULL,
+    epoch ${integer} NOT NULL,
+    size ${integer} NOT NULL,
+    claim ${integer} NOT NULL,
+    due_at ${integer} NOT NULL,
+    attempt_count ${integer} NOT NULL DEFAULT 0,
+    last_status_code ${integer},
+    PRIMARY KEY (tenant_ref, id)
+  ) ${clustered};
+  CREATE INDEX pending_queue ON waybill.pending (claim, endpoint_ref, epoch, due_at);
+  CREATE INDEX pending_by_event ON waybill.pending (event_id);
+
+  -- The attempt that finishes a delivery is stored here with it, and any other in attempts.
+  CREATE TABLE waybill.finished (
+    tenant_ref ${integer} NOT NULL,
+    id ${uuid} NOT NULL,
+    event_id ${uuid} NOT NULL,
+    event_type ${text} NOT NULL,
+    endpoint_ref ${integer} NOT NULL,
+    kind ${text} NOT NULL,
+    variant ${integer} NOT NULL,
+    status ${text} NOT NULL,
+    finished_at ${integer} NOT NULL,
+    attempt_count ${integer} NOT NULL,
+    status_code ${integer},
+    outcome ${text},
+    started_at ${integer},
+    duration_ms ${integer},
+    error_message ${text},
+    response_body ${bytes},
+    PRIMARY KEY (tenant_ref, id)
+  ) ${clustered};
+  CREATE INDEX finished_by_event ON waybill.finished (event_id);
+  CREATE INDEX unsuccessful ON waybill.finished (tenant_ref, status, id)
+    WHERE status <> 'succeeded';
+
+  CREATE TABLE waybill.attempts (
+    event_id ${uuid} NOT NULL,
+    delivery_id ${uuid} NOT NULL,
+    number ${integer} NOT NULL,
+    status_code ${integer},
+    outcome ${text} NOT NULL,
+    started_at ${integer} NOT NULL,
+    duration_ms ${integer} NOT NULL,
+    error_message ${text},
+    response_body ${bytes},
+    PRIMARY KEY (event_id, delivery_id, number)
+  );
+
+  CREATE TABLE waybill.redeliveries (
+    event_id ${uuid} NOT NULL,
+    endpoint_ref ${integer} NOT NULL,
+    number ${integer} NOT NULL,
+    PRIMARY KEY (event_id, endpoint_ref, number)
+  ) ${clustered};
+`;
+
+/** Forward only. A database's version is how many of these it has run. */
+export const MIGRATIONS: readonly Migration[] = [core];

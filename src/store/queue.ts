@@ -1,0 +1,149 @@
+import type { Bulk, Database, Lookup, Step } from "./database.js";
+import { sql } from "./sql.js";
+
+export type DeliveryKind = "first" | "test" | "redelivery";
+
+/** The `claim` of a delivery that no node holds. */
+export const UNCLAIMED = 0;
+
+export interface PendingDelivery {
+  tenantRef: number;
+  id: string;
+  eventId: string;
+  eventType: string;
+  endpointRef: number;
+  kind: DeliveryKind;
+  variant: number;
+  /** The endpoint's epoch when the delivery was made. It is cancelled once that has risen. */
+  epoch: number;
+  /** The bytes of its data. */
+  size: number;
+  /** The node that holds it. With `attemptCount`, this is the token that a result must match. */
+  claim: number;
+  dueAt: number;
+  attemptCount: number;
+}
+
+/** An endpoint that has deliveries which nobody holds. */
+export interface Backlog {
+  tenantId: string;
+  tenantRef: number;
+  endpointRef: number;
+  /** When the first of them is due, or null if all are cancelled. */
+  dueAt: number | null;
+  /** 1 if some are cancelled, and have yet to be moved to history. */
+  hasCancelled: number;
+}
+
+export const PENDING_COLUMNS = sql`
+  p.tenant_ref AS "tenantRef", p.id, p.event_id AS "eventId", p.event_type AS "eventType",
+  p.endpoint_ref AS "endpointRef", p.kind, p.variant, p.epoch, p.size, p.claim,
+  p.due_at AS "dueAt", p.attempt_count AS "attemptCount"`;
+
+export const TOKEN = {
+  tenant_ref: "integer",
+  id: "uuid",
+  claim: "integer",
+  attempt_count: "integer",
+} as const;
+
+const INSERT: Bulk = {
+  action: "insert",
+  table: "waybill.pending",
+  set: {
+    tenant_ref: "integer",
+    id: "uuid",
+    event_id: "uuid",
+    event_type: "text",
+    endpoint_ref: "integer",
+    kind: "text",
+    variant: "integer",
+    epoch: "integer",
+    size: "integer",
+    claim: "integer",
+    due_at: "integer",
+  },
+  onMiss: "conflict",
+};
+
+const PASS_CLAIM: Bulk = {
+  action: "update",
+  table: "waybill.pending",
+  match: TOKEN,
+  set: { claim: "integer" },
+  onMiss: "report",
+};
+
+const NEXT_IN_LINE: Lookup<"tenantRef" | "endpointRef" | "count"> = {
+  arguments: { tenantRef: "integer", endpointRef: "integer", count: "integer" },
+  text: `
+    SELECT ${PENDING_COLUMNS.text},
+      (SELECT version FROM waybill.tenants WHERE ref = @tenantRef) AS "tenantVersion"
+    FROM waybill.pending p
+    WHERE p.claim = ${UNCLAIMED} AND p.endpoint_ref = @endpointRef AND p.epoch =
+      (SELECT epoch FROM waybill.endpoints WHERE ref = @endpointRef AND tenant_ref = @tenantRef)
+    ORDER BY p.due_at LIMIT @count`,
+};
+
+export function tokenOf({
+  tenantRef,
+  id,
+  claim,
+  attemptCount,
+}: PendingDelivery): (string | number)[] {
+  return [tenantRef, id, claim, attemptCount];
+}
+
+export function insertPending(deliveries: readonly PendingDelivery[]): Step {
+  const rows = deliveries.map((delivery) => [
+    delivery.tenantRef,
+    delivery.id,
+    delivery.eventId,
+    delivery.eventType,
+    delivery.endpointRef,
+    delivery.kind,
+    delivery.variant,
+    delivery.epoch,
+    delivery.size,
+    delivery.claim,
+    delivery.dueAt,
+  ]);
+  return { bulk: INSERT, rows };
+}
+
+/** Gives the deliveries a new claim, and reports those that have changed since they were read. */
+export function passClaims(deliveries: readonly PendingDelivery[], claim: number): Step {
+  return { bulk: PASS_CLAIM, rows: deliveries.map((delivery) => [...tokenOf(delivery), claim]) };
+}
+
+export function freeAllClaims(): Step {
+  return sql`UPDATE waybill.pending SET claim = ${UNCLAIMED} WHERE claim > ${UNCLAIMED}`;
+}
+
+export type Candidate = PendingDelivery & { tenantVersion: number };
+
+/** Each endpoint's first `count` unclaimed deliveries by due time, whether due yet or not. */
+export function readNextInLine(
+  database: Database,
+  wanted: readonly { tenantRef: number; endpointRef: number; count: number }[],
+): Promise<Candidate[]> {
+  return database.readEach(NEXT_IN_LINE, wanted);
+}
+
+/** Jumps through the index from endpoint to endpoint, so a backlog's length costs nothing. */
+export function readBacklogs(database: Database): Promise<Backlog[]> {
+  const unclaimed = sql`FROM waybill.pending WHERE claim = ${UNCLAIMED}`;
+  return database.read(sql`
+    WITH RECURSIVE waiting (ref) AS (
+      SELECT min(endpoint_ref) ${unclaimed}
+      UNION ALL
+      SELECT (SELECT min(endpoint_ref) ${unclaimed} AND endpoint_ref > waiting.ref)
+      FROM waiting WHERE waiting.ref IS NOT NULL
+    )
+    SELECT t.id AS "tenantId", t.ref AS "tenantRef", e.ref AS "endpointRef",
+      (SELECT min(due_at) ${unclaimed} AND endpoint_ref = e.ref AND epoch = e.epoch) AS "dueAt",
+      CASE WHEN (SELECT min(epoch) ${unclaimed} AND endpoint_ref = e.ref) < e.epoch
+        THEN 1 ELSE 0 END AS "hasCancelled"
+    FROM waiting CROSS JOIN waybill.endpoints e CROSS JOIN waybill.tenants t
+    WHERE e.ref = waiting.ref AND t.ref = e.tenant_ref AND t.erased_at IS NULL`);
+}

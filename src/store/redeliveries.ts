@@ -1,0 +1,68 @@
+import type { Bulk, Database, Lookup, Step } from "./database.js";
+
+/** What an event's deliveries to one endpoint have come to. */
+export interface RedeliveryStanding {
+  eventId: string;
+  /** The bytes of the data that the endpoint gets. */
+  size: number;
+  redeliveries: number;
+  /** 1 if a delivery has succeeded, or is pending. */
+  covered: number;
+}
+
+type StandingKey = "tenantRef" | "eventId" | "endpointRef" | "variant";
+
+const STANDING: Lookup<StandingKey> = {
+  arguments: { tenantRef: "integer", eventId: "uuid", endpointRef: "integer", variant: "integer" },
+  text: `
+    SELECT e.id AS "eventId",
+      coalesce(
+        (SELECT length(data) FROM waybill.event_variants WHERE event_id = e.id AND variant = @variant),
+        length(e.data)
+      ) AS size,
+      (SELECT count(*) FROM waybill.redeliveries WHERE event_id = e.id AND endpoint_ref = @endpointRef)
+        AS redeliveries,
+      CASE WHEN EXISTS (
+        SELECT 1 FROM waybill.finished
+        WHERE event_id = e.id AND endpoint_ref = @endpointRef AND status = 'succeeded'
+      ) OR EXISTS (
+        SELECT 1 FROM waybill.pending
+        WHERE event_id = e.id AND endpoint_ref = @endpointRef
+          AND epoch = (SELECT epoch FROM waybill.endpoints WHERE ref = @endpointRef)
+      ) THEN 1 ELSE 0 END AS covered
+    FROM waybill.events e WHERE e.id = @eventId AND e.tenant_ref = @tenantRef`,
+};
+
+const INSERT: Bulk = {
+  action: "insert",
+  table: "waybill.redeliveries",
+  set: { event_id: "uuid", endpoint_ref: "integer", number: "integer" },
+  onMiss: "conflict",
+};
+
+/** By event id. An event that has been erased has no standing. */
+export async function readStandings(
+  database: Database,
+  deliveries: readonly {
+    tenantRef: number;
+    eventId: string;
+    endpointRef: number;
+    variant: number;
+  }[],
+): Promise<Map<string, RedeliveryStanding>> {
+  const rows = await database.readEach<RedeliveryStanding, StandingKey>(STANDING, deliveries);
+  return new Map(rows.map((row) => [row.eventId, row]));
+}
+
+/** Takes each event's next redelivery number, and conflicts if another call took it first. */
+export function spendRedeliveries(
+  endpointRef: number,
+  standings: readonly RedeliveryStanding[],
+): Step {
+  const rows = standings.map(({ eventId, redeliveries }) => [
+    eventId,
+    endpointRef,
+    redeliveries + 1,
+  ]);
+  return { bulk: INSERT, rows };
+}

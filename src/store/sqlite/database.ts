@@ -1,0 +1,65 @@
+import type { Database, Lookup, Query, Step, StepResult, Value } from "../database.js";
+import { Connection } from "./connection.js";
+import { storeError } from "./errors.js";
+import type { Failure } from "./messages.js";
+import { ThreadClient } from "./thread-client.js";
+
+/** Quick reads run on the event loop, where they cost less than a message to a thread would. */
+export class SqliteDatabase implements Database {
+  readonly exclusive = true;
+  readonly #writer: ThreadClient;
+  readonly #reader: Connection;
+  readonly #inOneSnapshot: (read: () => unknown[]) => unknown[];
+  #scanner: ThreadClient | undefined;
+
+  constructor(
+    private readonly file: string,
+    private readonly onClosed: () => void,
+  ) {
+    this.#writer = new ThreadClient({ file, readonly: false });
+    this.#reader = new Connection(file, true);
+    this.#inOneSnapshot = this.#reader.sqlite.transaction((read: () => unknown[]) => read());
+  }
+
+  async read<Row>({ text, values }: Query): Promise<Row[]> {
+    try {
+      return this.#reader.prepare(text).all(values) as Row[];
+    } catch (error) {
+      throw storeError(error as Failure);
+    }
+  }
+
+  async readEach<Row, Name extends string>(
+    lookup: Lookup<Name>,
+    argumentSets: readonly Record<Name, Value>[],
+  ): Promise<Row[]> {
+    try {
+      const statement = this.#reader.prepare(lookup.text);
+      return this.#inOneSnapshot(() => argumentSets.flatMap((set) => statement.all(set))) as Row[];
+    } catch (error) {
+      throw storeError(error as Failure);
+    }
+  }
+
+  async scan<Row>(query: Query): Promise<Row[]> {
+    this.#scanner ??= new ThreadClient({ file: this.file, readonly: true });
+    const results = await this.#scanner.run("scan", [query]);
+    return results.flatMap(({ rows }) => rows as Row[]);
+  }
+
+  commit(steps: readonly Step[]): Promise<StepResult[]> {
+    return this.#writer.run("commit", steps);
+  }
+
+  async scrub(): Promise<void> {
+    await this.#writer.run("scrub");
+  }
+
+  /** The writer closes last, since the last connection folds the log into the database. */
+  async close(): Promise<void> {
+    this.#reader.sqlite.close();
+    await this.#scanner?.close();
+    await this.#writer.close();
+    this.onClosed();
+  }
+}

@@ -1,0 +1,30 @@
+import type { Bulk, StepResult, Value } from "../database.js";
+
+/** One statement, to run once for each `width` values, or once with them all. */
+export interface Statement {
+  text: string;
+  values: Value[];
+  width?: number;
+  onMiss: Bulk["onMiss"];
+}
+
+export interface Task {
+  kind: "commit" | "scan" | "scrub" | "close";
+  statements: Statement[];
+}
+
+export interface Failure {
+  /** SQLite's error code, or `CONFLICT`. */
+  code: string;
+  message: string;
+}
+
+/** The thread answers tasks in the order that they came. */
+export type Answer = StepResult[] | Failure;
+
+export interface ThreadOptions {
+  file: string;
+  readonly: boolean;
+}
+
+export const CONFLICT = "CONFLICT";

@@ -1,0 +1,72 @@
+import type { Bulk, Step, Value } from "../database.js";
+import type { Statement } from "./messages.js";
+
+const texts = new WeakMap<Bulk, string>();
+
+function bulkText({ action, table, match = {}, set = {} }: Bulk): string {
+  const [matched, assigned] = [Object.keys(match), Object.keys(set)];
+  const equalities = (columns: string[]): string[] => columns.map((column) => `${column} = ?`);
+  const where = `WHERE ${equalities(matched).join(" AND ")}`;
+  switch (action) {
+    case "insert": {
+      const columns = [...matched, ...assigned];
+      const marks = columns.map(() => "?");
+      return `INSERT INTO ${table} (${columns}) VALUES (${marks}) ON CONFLICT DO NOTHING`;
+    }
+    case "update":
+      return `UPDATE ${table} SET ${equalities(assigned)} ${where}`;
+    case "delete":
+      return `DELETE FROM ${table} ${where}`;
+    case "check":
+      return `SELECT 1 FROM ${table} ${where}`;
+  }
+}
+
+function toStatement(step: Step): Statement {
+  if (!("bulk" in step)) {
+    const onMiss = step.required ? "conflict" : "ignore";
+    return { text: step.text, values: [...step.values], onMiss };
+  }
+  const { bulk, rows } = step;
+  const text = texts.get(bulk) ?? bulkText(bulk);
+  texts.set(bulk, text);
+
+  // In an UPDATE, the values to set come before the values to match.
+  const shift = bulk.action === "update" ? Object.keys(bulk.match ?? {}).length : 0;
+  const width = rows[0]?.length ?? 1;
+  const values: Value[] = [];
+  for (const row of rows) {
+    for (let index = shift; index < width; index++) values.push(row[index] as Value);
+    for (let index = 0; index < shift; index++) values.push(row[index] as Value);
+  }
+  return { text, values, width, onMiss: bulk.onMiss };
+}
+
+/**
+ * Moves every byte string into one buffer that can be handed to the thread. Posting a Buffer as it
+ * is would copy the whole allocation that it is a slice of.
+ */
+function packBytes(statements: Statement[]): ArrayBuffer {
+  let size = 0;
+  for (const { values } of statements) {
+    for (const value of values) if (value instanceof Uint8Array) size += value.length;
+  }
+  const packed = Buffer.allocUnsafeSlow(size).buffer as ArrayBuffer;
+  let offset = 0;
+  for (const { values } of statements) {
+    for (let index = 0; index < values.length; index++) {
+      const value = values[index];
+      if (!(value instanceof Uint8Array)) continue;
+      const view = new Uint8Array(packed, offset, value.length);
+      view.set(value);
+      values[index] = view;
+      offset += value.length;
+    }
+  }
+  return packed;
+}
+
+export function toStatements(steps: readonly Step[]): [Statement[], ArrayBuffer] {
+  const statements = steps.map(toStatement);
+  return [statements, packBytes(statements)];
+}

@@ -1,0 +1,102 @@
+// Runs in a worker thread, so that writing, flushing and long scans never hold up the event loop.
+import {
+  type MessagePort,
+  parentPort,
+  receiveMessageOnPort,
+  workerData,
+} from "node:worker_threads";
+import type { StepResult } from "../database.js";
+import { Connection } from "./connection.js";
+import {
+  type Answer,
+  CONFLICT,
+  type Failure,
+  type Statement,
+  type Task,
+  type ThreadOptions,
+} from "./messages.js";
+
+const { file, readonly } = workerData as ThreadOptions;
+const port = parentPort as MessagePort;
+const connection = new Connection(file, readonly);
+const { sqlite } = connection;
+
+function conflict(): Failure {
+  return { code: CONFLICT, message: "A row has changed since it was read." };
+}
+
+function runOnce({ text, values, onMiss }: Statement): StepResult {
+  const prepared = connection.prepare(text);
+  const rows = prepared.reader ? prepared.all(values) : [];
+  const count = prepared.reader ? rows.length : prepared.run(values).changes;
+  if (count === 0 && onMiss === "conflict") throw conflict();
+  return { count, rows, missed: [] };
+}
+
+function runForEachRow({ text, values, onMiss }: Statement, width: number): StepResult {
+  const prepared = connection.prepare(text);
+  const isCheck = prepared.reader;
+  const missed: number[] = [];
+  let count = 0;
+  for (let start = 0; start < values.length; start += width) {
+    const row = values.slice(start, start + width);
+    const hits = isCheck
+      ? Number(prepared.get(...row) !== undefined)
+      : prepared.run(...row).changes;
+    count += hits;
+    if (hits === 0 && onMiss === "conflict") throw conflict();
+    if (hits === 0 && onMiss === "report") missed.push(start / width);
+  }
+  return { count, rows: [], missed };
+}
+
+function runAll({ statements }: Task): StepResult[] {
+  return statements.map((statement) =>
+    statement.width ? runForEachRow(statement, statement.width) : runOnce(statement),
+  );
+}
+
+function describe(error: unknown): Failure {
+  const { code = "ERROR", message } = error as Failure;
+  return { code, message };
+}
+
+const commitTogether = sqlite.transaction((tasks: Task[]) => tasks.map(runAll)).immediate;
+
+/** Commits share one flush. If one fails, each is tried alone, so that it fails no other. */
+function commit(tasks: Task[]): Answer[] {
+  try {
+    return commitTogether(tasks);
+  } catch (error) {
+    return tasks.length === 1 ? [describe(error)] : tasks.flatMap((task) => commit([task]));
+  }
+}
+
+/** Gives up at once if a reader is in the way: waiting would hold up every commit. */
+function emptyTheLog(): void {
+  const timeout = sqlite.pragma("busy_timeout", { simple: true });
+  sqlite.pragma("busy_timeout = 20");
+  try {
+    sqlite.pragma("wal_checkpoint(TRUNCATE)");
+  } finally {
+    sqlite.pragma(`busy_timeout = ${timeout}`);
+  }
+}
+
+function perform(task: Task): Answer {
+  try {
+    if (task.kind === "scrub") emptyTheLog();
+    if (task.kind === "close") sqlite.close();
+    return runAll(task);
+  } catch (error) {
+    return describe(error);
+  }
+}
+
+port.on("message", (first: Task) => {
+  const commits: Task[] = [];
+  let task: Task | undefined = first;
+  for (; task?.kind === "commit"; task = receiveMessageOnPort(port)?.message) commits.push(task);
+  if (commits.length > 0) port.postMessage(commit(commits));
+  if (task) port.postMessage([perform(task)]);
+});
