@@ -1,0 +1,34 @@
+import { randomBytes } from "node:crypto";
+import { inject, onTestFinished } from "vitest";
+import { query, startCluster } from "./postgres-cluster.js";
+
+const sharedUrl = inject("postgresUrl");
+
+/** For `describe.skipIf(!hasPostgres)`. */
+export const hasPostgres = sharedUrl !== undefined;
+
+/** An empty database in the run's shared cluster. `options` end its CREATE DATABASE. */
+export async function createDatabase(options = "") {
+  if (!sharedUrl) throw new Error("This test needs PostgreSQL: skip it unless hasPostgres.");
+  const name = `test_${randomBytes(8).toString("hex")}`;
+  await query(sharedUrl, `CREATE DATABASE ${name} ${options}`);
+  return {
+    name,
+    url: new URL(name, sharedUrl).href,
+    drop: async () => void (await query(sharedUrl, `DROP DATABASE ${name} WITH (FORCE)`)),
+  };
+}
+
+/** The URL of an empty database that is dropped when the running test ends. */
+export async function freshDatabase(options?: string) {
+  const { url, drop } = await createDatabase(options);
+  onTestFinished(drop);
+  return url;
+}
+
+/** A cluster that the running test has to itself, and may crash. */
+export async function ownCluster(settings?: Parameters<typeof startCluster>[0]) {
+  const cluster = await startCluster(settings);
+  onTestFinished(cluster.remove);
+  return cluster;
+}

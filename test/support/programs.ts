@@ -1,0 +1,77 @@
+import { execFileSync } from "node:child_process";
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+/** A program that tests need, and the packages that hold it. */
+export interface Program {
+  /** The name of its executable. */
+  command: string;
+  debian: string;
+  /** Left out if conda-forge has no such package. */
+  conda?: string;
+  /** Where to look before the PATH. */
+  folders?: () => string[];
+}
+
+const CONDA_PREFIXES = fileURLToPath(new URL("../../node_modules/.cache/conda", import.meta.url));
+
+function search(command: string, first: string[] = []) {
+  const path = (process.env.PATH ?? "").split(delimiter);
+  return [...first, ...path, "/usr/sbin"].map((folder) => join(folder, command)).find(existsSync);
+}
+
+function find({ command, folders }: Program) {
+  return search(command, [...(folders?.() ?? []), join(CONDA_PREFIXES, command, "bin")]);
+}
+
+function run(command: string, ...args: string[]) {
+  const env = { ...process.env, DEBIAN_FRONTEND: "noninteractive" };
+  execFileSync(command, args, { env, stdio: ["ignore", "ignore", "inherit"] });
+}
+
+/** False if this machine offers no way to install it. */
+function install({ command, debian, conda }: Program) {
+  if (process.getuid?.() === 0 && search("apt-get")) {
+    console.warn(`Installing Debian's ${debian} for the tests.`);
+    // Test files run side by side, so another may be installing, and apt does not wait for its lists.
+    const inTurn = ["/var/lib/apt/lists", "apt-get", "-o", "DPkg::Lock::Timeout=600"];
+    run("flock", ...inTurn, "update");
+    run("flock", ...inTurn, "install", "-y", "--no-install-recommends", debian);
+    return true;
+  }
+  if (!conda || !search("micromamba")) return false;
+  console.warn(`Installing conda-forge's ${conda} for the tests.`);
+  const prefix = join(CONDA_PREFIXES, command);
+  run(
+    "micromamba",
+    "create",
+    "-y",
+    "-p",
+    prefix,
+    "--override-channels",
+    "-c",
+    "conda-forge",
+    conda,
+  );
+  return true;
+}
+
+/**
+ * The path of a program, which is installed if it is missing. Where it cannot be, this says so and
+ * gives undefined, and the caller skips its tests. In CI it throws instead.
+ */
+export function findOrInstall(program: Program): string | undefined {
+  const found = find(program);
+  if (found) return found;
+  const { command, debian, conda } = program;
+  if (install(program)) {
+    const installed = find(program);
+    if (!installed) throw new Error(`${command} is still missing after it was installed.`);
+    return installed;
+  }
+  const remedy = `Install it (Debian: apt-get install ${debian})${conda ? ", or put micromamba on the PATH" : ""}.`;
+  if (process.env.CI) throw new Error(`${command} is missing, and CI skips no test. ${remedy}`);
+  console.warn(`Skipping the tests that need ${command}, which is missing. ${remedy}`);
+  return undefined;
+}
