@@ -1,0 +1,88 @@
+import { perProfile } from "./per-profile.js";
+import type { Profile } from "./profile.js";
+import { VerificationError } from "./rejection.js";
+import { type RequestHeaders, readHeader } from "./request-headers.js";
+import { headerOf, signs } from "./signed-request.js";
+
+export type Payload = Record<string, unknown>;
+
+export interface VerifiedRequest {
+  id: string;
+  type: string;
+  /** The whole parsed body. */
+  payload: Payload;
+  /** Present only when the signature does not cover the id or the type. */
+  unverified?: ("id" | "type")[];
+}
+
+const FIELDS = { id: "{event_id}", type: "{event_type}" };
+
+/** Reads the event from a request whose signature is known to be good. */
+export function openEnvelope(
+  profile: Profile,
+  headers: RequestHeaders,
+  body: string,
+): VerifiedRequest {
+  const payload = parsePayload(body);
+  checkVersion(profile, payload);
+  const event: VerifiedRequest = { id: "", type: "", payload };
+  for (const name of ["id", "type"] as const) {
+    const field = FIELDS[name];
+    const header = headerOf(profile, field);
+    const inHeader = header === undefined ? "" : readHeader(headers, header);
+    const inBody = readMember(profile, payload, field);
+    if (name === "id" && profile.envelope?.idMatchesHeader && inBody !== inHeader) {
+      throw new VerificationError(
+        "id_mismatch",
+        `The id in the body differs from the ${header} header. Do not act on this request; report it to the sender.`,
+      );
+    }
+    const signed = signs(profile, field) ? inHeader : inBody;
+    event[name] = signed || inHeader;
+    if (event[name] === "")
+      throw invalidPayload(`has no event ${name} where ${profile.name} puts it`);
+    if (signed === "") event.unverified = [...(event.unverified ?? []), name];
+  }
+  return event;
+}
+
+function parsePayload(body: string): Payload {
+  let payload: unknown;
+  try {
+    payload = JSON.parse(body);
+  } catch {
+    throw invalidPayload("is not JSON");
+  }
+  if (typeof payload === "object" && payload !== null && !Array.isArray(payload)) {
+    return payload as Payload;
+  }
+  throw invalidPayload("is not a JSON object");
+}
+
+function checkVersion({ envelope, name }: Profile, payload: Payload): void {
+  if (envelope?.versionMember === undefined) return;
+  const known = envelope.members[envelope.versionMember];
+  if (payload[envelope.versionMember] === known) return;
+  throw new VerificationError(
+    "unknown_version",
+    `The body's ${envelope.versionMember} is not ${JSON.stringify(known)}, the only one that this ${name} profile knows. Update the receiver, then have the event redelivered.`,
+  );
+}
+
+function readMember(profile: Profile, payload: Payload, field: string): string {
+  const member = memberNamesOf(profile).get(field);
+  const value = member === undefined ? undefined : payload[member];
+  return typeof value === "string" ? value : "";
+}
+
+function invalidPayload(fault: string): VerificationError {
+  return new VerificationError(
+    "invalid_payload",
+    `The request is signed correctly, but its body ${fault}. Check that sender and receiver use the same profile.`,
+  );
+}
+
+const memberNamesOf = perProfile(
+  ({ envelope }) =>
+    new Map(Object.entries(envelope?.members ?? {}).map(([name, field]) => [field, name])),
+);
