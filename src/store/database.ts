@@ -54,6 +54,8 @@ export interface Bulk {
   readonly set?: Columns;
   /** `conflict` undoes the commit; `report` lists the row in `missed`, and is not for inserts. */
   readonly onMiss: "conflict" | "report" | "ignore";
+  /** Lets a checked row change while the commit is under way, where a lock would cost too much. */
+  readonly lockFree?: boolean;
 }
 
 export interface BulkStep {

@@ -148,3 +148,9 @@ const core: Migration = ({ integer, text, uuid, bytes, serialKey, clustered }) =
 
 /** Forward only. A database's version is how many of these it has run. */
 export const MIGRATIONS: readonly Migration[] = [core];
+
+/**
+ * The oldest release that works on the schema which these migrations leave. A migration that only
+ * adds keeps it, so that nodes which share a database can be upgraded one at a time.
+ */
+export const OLDEST_USABLE_RELEASE = "0.1.0";

@@ -27,6 +27,8 @@ const CHECK_VERSIONS: Bulk = {
   table: "waybill.tenants",
   match: { ref: "integer", version: "integer" },
   onMiss: "conflict",
+  // Every commit of events checks. A change outlasts the cache lease, which began before the check.
+  lockFree: true,
 };
 
 export function readTenants(database: Database, ids: readonly string[]): Promise<TenantRow[]> {

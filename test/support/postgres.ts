@@ -1,4 +1,5 @@
 import { randomBytes } from "node:crypto";
+import pg from "pg";
 import { inject, onTestFinished } from "vitest";
 import { query, startCluster } from "./postgres-cluster.js";
 
@@ -31,4 +32,21 @@ export async function ownCluster(settings?: Parameters<typeof startCluster>[0]) 
   const cluster = await startCluster(settings);
   onTestFinished(cluster.remove);
   return cluster;
+}
+
+/** A new role that may log in and nothing more, with the database's URL for it. */
+export async function createUser(databaseUrl: string) {
+  const url = new URL(databaseUrl);
+  url.username = `user_${randomBytes(8).toString("hex")}`;
+  url.password = randomBytes(8).toString("hex");
+  await query(databaseUrl, `CREATE ROLE ${url.username} LOGIN PASSWORD '${url.password}'`);
+  return { name: url.username, url: url.href };
+}
+
+/** A connection that stays open until the running test ends. */
+export async function openSession(url: string) {
+  const client = new pg.Client(url).on("error", () => {});
+  await client.connect();
+  onTestFinished(() => client.end());
+  return client;
 }

@@ -1,0 +1,112 @@
+import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { openTestPostgres } from "../../../test/support/databases.js";
+import {
+  freshDatabase,
+  hasPostgres,
+  openSession,
+  ownCluster,
+} from "../../../test/support/postgres.js";
+import { query } from "../../../test/support/postgres-cluster.js";
+import { startRelay } from "../../../test/support/relay.js";
+import { addTenant } from "../../../test/support/rows.js";
+import { Conflict, StorageUnavailable } from "../database.js";
+import { sql } from "../sql.js";
+import { outdateTenant, readTenants } from "../tenants.js";
+import { PostgresDatabase } from "./database.js";
+import { connectionConfig } from "./open.js";
+
+const PATIENTLY = { timeout: 60_000 };
+
+async function untilBlocked(url: string, count: number) {
+  const blocked = `
+    SELECT FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'`;
+  await vi.waitFor(async () => expect(await query(url, blocked)).toHaveLength(count), PATIENTLY);
+}
+
+describe.skipIf(!hasPostgres)("PostgreSQL", () => {
+  test("a commit survives a crash, whatever the server's defaults", async () => {
+    const cluster = await ownCluster({
+      synchronous_commit: "off",
+      wal_writer_delay: "10s",
+      default_transaction_isolation: "serializable",
+    });
+    const database = await openTestPostgres(cluster.url);
+    const isolation = sql`SELECT current_setting('transaction_isolation') AS level`;
+    expect(await database.read(isolation)).toEqual([{ level: "read committed" }]);
+    const tenant = await addTenant(database);
+    await cluster.crash();
+    await expect(addTenant(database, "other")).rejects.toThrow(StorageUnavailable);
+    await cluster.restart();
+    expect(await readTenants(database, ["acme"])).toEqual([tenant]);
+  });
+
+  test("a server that falls silent is given up, and used again when it answers", async () => {
+    const url = await freshDatabase();
+    await openTestPostgres(url);
+    const relay = await startRelay(url);
+    const database = new PostgresDatabase(connectionConfig(relay.url), { patienceMs: 1500 });
+    onTestFinished(() => database.close().then(relay.close));
+    await addTenant(database);
+
+    relay.mute();
+    await expect(readTenants(database, ["acme"])).rejects.toThrow(/does not answer/);
+    const [probe, other] = [1, 2].map(() =>
+      readTenants(database, ["acme"]).catch((error) => error),
+    );
+    expect(await Promise.race([probe.then(() => "the probe ended first"), other])).toBeInstanceOf(
+      StorageUnavailable,
+    );
+    expect(await probe).toBeInstanceOf(StorageUnavailable);
+    relay.unmute();
+    expect(await readTenants(database, ["acme"])).toHaveLength(1);
+  });
+
+  test("a deadlock is a conflict for one side", async () => {
+    const url = await freshDatabase();
+    const database = await openTestPostgres(url);
+    const [a, b] = [await addTenant(database, "a"), await addTenant(database, "b")];
+    const gate = await openSession(url);
+    await gate.query("SELECT pg_advisory_lock(1)");
+    const crossing = [
+      [a, b],
+      [b, a],
+    ].map(([first, second]) =>
+      database.commit([
+        outdateTenant(first.ref),
+        sql`SELECT pg_advisory_xact_lock_shared(1)`,
+        outdateTenant(second.ref),
+      ]),
+    );
+    const outcomes = Promise.allSettled(crossing);
+    await untilBlocked(url, 2);
+    await gate.query("SELECT pg_advisory_unlock(1)");
+    expect((await outcomes).filter(({ status }) => status === "rejected")).toMatchObject([
+      { reason: expect.any(Conflict) },
+    ]);
+  });
+
+  test("slow scans hold up neither reads nor commits", async () => {
+    const url = await freshDatabase();
+    const database = await openTestPostgres(url);
+    const gate = await openSession(url);
+    await gate.query("SELECT pg_advisory_lock(1)");
+    const scans = Array.from({ length: 20 }, () =>
+      database.scan(sql`SELECT pg_advisory_xact_lock_shared(1)`),
+    );
+    await untilBlocked(url, 3);
+    expect(await addTenant(database)).toMatchObject({ id: "acme" });
+    await gate.query("SELECT pg_advisory_unlock(1)");
+    await Promise.all(scans);
+  });
+
+  test("every text column compares bytes, whatever the database's collation", async () => {
+    const url = await freshDatabase();
+    await openTestPostgres(url);
+    const collations = await query(
+      url,
+      `SELECT DISTINCT collation_name FROM information_schema.columns
+       WHERE table_schema = 'waybill' AND data_type = 'text' AND table_name NOT IN ('migrations', 'nodes')`,
+    );
+    expect(collations).toEqual([{ collation_name: "C" }]);
+  });
+});
