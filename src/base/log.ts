@@ -1,10 +1,16 @@
-import { type DestinationStream, destination, type Logger, pino, stdTimeFunctions } from "pino";
+import {
+  type DestinationStream,
+  destination,
+  type LevelWithSilent,
+  type Logger,
+  pino,
+  stdTimeFunctions,
+} from "pino";
 
 /** Lines hold ids and codes: never a secret, key, header value, URL query, payload or answer. */
 export type Log = Logger;
 
-export const LOG_LEVELS = ["debug", "info", "warn", "error", "silent"] as const;
-export type LogLevel = (typeof LOG_LEVELS)[number];
+export type LogLevel = LevelWithSilent;
 
 const MAX_UNWRITTEN_BYTES = 8 * 2 ** 20;
 

@@ -100,6 +100,13 @@ const PAYLOAD: Lookup<keyof PayloadKey> = {
     WHERE e.id = @eventId AND e.tenant_ref = @tenantRef`,
 };
 
+const SIZE: Lookup<"tenantRef" | "eventId"> = {
+  arguments: { tenantRef: "integer", eventId: "uuid" },
+  text: `
+    SELECT id, length(data) AS size FROM waybill.events
+    WHERE id = @eventId AND tenant_ref = @tenantRef`,
+};
+
 /** Conflicts if an idempotency key is taken. */
 export function insertEvents(events: readonly EventRow[]): Step {
   const rows = events.map((event) => [
@@ -143,6 +150,15 @@ export async function readPayloads(
   ]);
   const found = new Map(rows.map((row) => [row.id + row.variant, row]));
   return ({ eventId, variant }) => found.get(eventId + variant);
+}
+
+/** The bytes of each event's own data, by its id. */
+export async function readPayloadSizes(
+  database: Database,
+  keys: readonly PayloadKey[],
+): Promise<Map<string, number>> {
+  const rows: { id: string; size: number }[] = await database.readEach(SIZE, keys);
+  return new Map(rows.map(({ id, size }) => [id, size]));
 }
 
 export async function readEvent(

@@ -16,3 +16,16 @@ export function recordFact(name: Fact, value: string): Step {
     INSERT INTO waybill.installation (name, value) VALUES (${name}, ${value})
     ON CONFLICT DO NOTHING`);
 }
+
+export async function probeReading(database: Database): Promise<void> {
+  await readFact(database, "master_key_fingerprint");
+}
+
+/** Writes more than a usual commit does, so that a disk's last free blocks do not pass for room. */
+export function probeWriting(): Step[] {
+  const filler = "0".repeat(256 * 1024);
+  return [
+    sql`DELETE FROM waybill.installation WHERE name = 'probe'`,
+    sql`INSERT INTO waybill.installation (name, value) VALUES ('probe', ${filler}) ON CONFLICT DO NOTHING`,
+  ];
+}

@@ -1,3 +1,4 @@
+import { firstIdAt } from "../base/ids.js";
 import type { Bulk, Database, Lookup, Step } from "./database.js";
 
 /** What an event's deliveries to one endpoint have come to. */
@@ -6,14 +7,25 @@ export interface RedeliveryStanding {
   /** The bytes of the data that the endpoint gets. */
   size: number;
   redeliveries: number;
-  /** 1 if a delivery has succeeded, or is pending. */
+  /** 1 if a delivery has succeeded, is pending, or is newer than the id that was given. */
   covered: number;
 }
 
-type StandingKey = "tenantRef" | "eventId" | "endpointRef" | "variant";
+interface StandingKey {
+  tenantRef: number;
+  eventId: string;
+  endpointRef: number;
+  variant: number;
+}
 
-const STANDING: Lookup<StandingKey> = {
-  arguments: { tenantRef: "integer", eventId: "uuid", endpointRef: "integer", variant: "integer" },
+const STANDING: Lookup<keyof StandingKey | "newerThan"> = {
+  arguments: {
+    tenantRef: "integer",
+    eventId: "uuid",
+    endpointRef: "integer",
+    variant: "integer",
+    newerThan: "uuid",
+  },
   text: `
     SELECT e.id AS "eventId",
       coalesce(
@@ -24,7 +36,8 @@ const STANDING: Lookup<StandingKey> = {
         AS redeliveries,
       CASE WHEN EXISTS (
         SELECT 1 FROM waybill.finished
-        WHERE event_id = e.id AND endpoint_ref = @endpointRef AND status = 'succeeded'
+        WHERE event_id = e.id AND endpoint_ref = @endpointRef
+          AND (status = 'succeeded' OR id > @newerThan)
       ) OR EXISTS (
         SELECT 1 FROM waybill.pending
         WHERE event_id = e.id AND endpoint_ref = @endpointRef
@@ -43,14 +56,11 @@ const INSERT: Bulk = {
 /** By event id. An event that has been erased has no standing. */
 export async function readStandings(
   database: Database,
-  deliveries: readonly {
-    tenantRef: number;
-    eventId: string;
-    endpointRef: number;
-    variant: number;
-  }[],
+  deliveries: readonly StandingKey[],
+  newerThan: string = firstIdAt(Number.POSITIVE_INFINITY),
 ): Promise<Map<string, RedeliveryStanding>> {
-  const rows = await database.readEach<RedeliveryStanding, StandingKey>(STANDING, deliveries);
+  const keys = deliveries.map((delivery) => ({ ...delivery, newerThan }));
+  const rows: RedeliveryStanding[] = await database.readEach(STANDING, keys);
   return new Map(rows.map((row) => [row.eventId, row]));
 }
 

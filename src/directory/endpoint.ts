@@ -1,0 +1,95 @@
+import type { Profile } from "../profiles/profile.js";
+import type { Sealer } from "../secrets/sealer.js";
+import type { EndpointRow } from "../store/endpoints.js";
+
+export interface EndpointFilters {
+  ingest_sources?: ("upload" | "email")[];
+  template_group_ids?: string[];
+}
+
+/** Stored as JSON text. */
+export interface EndpointSettings {
+  url: string;
+  name: string | null;
+  profile: string;
+  eventTypes: string[];
+  filters: EndpointFilters;
+  /** Null leaves it to the profile, as does a null `timeoutSeconds`. */
+  retrySchedule: number[] | null;
+  timeoutSeconds: number | null;
+  keyVersion: number;
+  secretSetAt: number | null;
+}
+
+/** Stored as sealed JSON text. */
+export interface EndpointSecrets {
+  /** Null for unsigned delivery. */
+  secret: string | null;
+  /** Earlier secrets that still sign, each until its own time. */
+  retiring: { secret: string; until: number }[];
+  headers: [name: string, value: string][];
+}
+
+export type Profiles = ReadonlyMap<string, Profile>;
+
+export function profileNamed(profiles: Profiles, name: string): Profile {
+  const profile = profiles.get(name);
+  if (!profile) throw new Error(`An endpoint has the unknown profile "${name}".`);
+  return profile;
+}
+
+const sealOwner = (tenantRef: number, id: string): string => `endpoint ${tenantRef} ${id}`;
+
+export function sealSecrets(
+  sealer: Sealer,
+  tenantRef: number,
+  id: string,
+  secrets: EndpointSecrets,
+): string {
+  return sealer.seal(JSON.stringify(secrets), sealOwner(tenantRef, id));
+}
+
+/** One version of an endpoint. It never changes: an edit makes another. */
+export class Endpoint {
+  readonly settings: EndpointSettings;
+  readonly profile: Profile;
+  readonly #sealer: Sealer;
+  readonly #names: Set<string>;
+  readonly #prefixes: string[];
+
+  constructor(
+    readonly row: EndpointRow,
+    profiles: Profiles,
+    sealer: Sealer,
+  ) {
+    this.settings = JSON.parse(row.settings);
+    this.profile = profileNamed(profiles, this.settings.profile);
+    this.#sealer = sealer;
+    const { eventTypes } = this.settings;
+    this.#names = new Set(eventTypes);
+    this.#prefixes = eventTypes
+      .filter((type) => type.endsWith("*"))
+      .map((type) => type.slice(0, -1));
+  }
+
+  get enabled(): boolean {
+    return this.row.disabledReason === null;
+  }
+
+  get retrySchedule(): readonly number[] {
+    return this.settings.retrySchedule ?? this.profile.retrySchedule;
+  }
+
+  get timeoutSeconds(): number {
+    return this.settings.timeoutSeconds ?? this.profile.timeoutSeconds;
+  }
+
+  subscribesTo(type: string): boolean {
+    return this.#prefixes.some((prefix) => type.startsWith(prefix)) || this.#names.has(type);
+  }
+
+  unsealSecrets(): EndpointSecrets {
+    const { sealed, tenantRef, id } = this.row;
+    return JSON.parse(this.#sealer.open(sealed, sealOwner(tenantRef, id)));
+  }
+}

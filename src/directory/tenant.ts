@@ -1,0 +1,32 @@
+import { notFound } from "../base/refusal.js";
+import type { TenantRow } from "../store/tenants.js";
+import type { Endpoint } from "./endpoint.js";
+
+/** Stored as JSON text. */
+export interface TenantDetails {
+  name: string | null;
+  contactEmail: string | null;
+}
+
+/** One version of a tenant, with its endpoints, oldest first. */
+export interface Tenant extends Readonly<TenantRow> {
+  readonly endpoints: readonly Endpoint[];
+}
+
+export function detailsOf(tenant: TenantRow): TenantDetails {
+  return JSON.parse(tenant.details);
+}
+
+export function findEndpoint(tenant: Tenant, id: string): Endpoint | undefined {
+  return tenant.endpoints.find(({ row }) => row.id === id);
+}
+
+export function requireEndpoint(tenant: Tenant, id: string): Endpoint {
+  const endpoint = findEndpoint(tenant, id);
+  if (!endpoint) throw notFound("endpoint", id);
+  return endpoint;
+}
+
+export function endpointByRef(tenant: Tenant, ref: number): Endpoint | undefined {
+  return tenant.endpoints.find(({ row }) => row.ref === ref);
+}

@@ -1,0 +1,80 @@
+import { invalid, Refusal } from "../base/refusal.js";
+import type { EndpointFilters, Profiles } from "../directory/endpoint.js";
+import type { Guard } from "../egress/guard.js";
+import type { Draft } from "./draft.js";
+import { checkedHeaders } from "./headers.js";
+
+/** The reason of an endpoint that was disabled by a call to the API. */
+const DISABLED_ON_REQUEST = "requested";
+
+/** A member that is left out keeps its value. */
+export interface EndpointEdit {
+  url?: string;
+  name?: string | null;
+  profile?: string;
+  event_types?: string[];
+  filters?: EndpointFilters;
+  headers?: Record<string, string>;
+  enabled?: boolean;
+  retry_schedule?: number[] | null;
+  timeout_seconds?: number | null;
+}
+
+export interface EditRules {
+  guard: Guard;
+  profiles: Profiles;
+}
+
+function checkedUrl(text: string, draft: Draft, tenantId: string, guard: Guard): string {
+  const url = text.trim();
+  const refusal = guard.checkUrl(url, tenantId, draft.profile.urlRules);
+  if (refusal) throw new Refusal(422, "invalid_url", refusal.message);
+  return url;
+}
+
+export function applyEdit(
+  draft: Draft,
+  edit: EndpointEdit,
+  tenantId: string,
+  { guard, profiles }: EditRules,
+): void {
+  const { settings, secrets } = draft;
+  if (edit.profile !== undefined && edit.profile !== settings.profile) {
+    throw invalid(
+      `profile is fixed as "${settings.profile}". Make a new endpoint for another one.`,
+    );
+  }
+  if (edit.url !== undefined) settings.url = checkedUrl(edit.url, draft, tenantId, guard);
+  if (edit.name !== undefined) settings.name = edit.name;
+  if (edit.event_types) settings.eventTypes = [...new Set(edit.event_types)];
+  if (edit.filters) settings.filters = edit.filters;
+  if (edit.retry_schedule !== undefined) settings.retrySchedule = edit.retry_schedule;
+  if (edit.timeout_seconds !== undefined) settings.timeoutSeconds = edit.timeout_seconds;
+  if (edit.headers) secrets.headers = checkedHeaders(edit.headers, secrets.headers, profiles);
+  if (edit.enabled === true) draft.disabledReason = null;
+  if (edit.enabled === false) draft.disabledReason ??= DISABLED_ON_REQUEST;
+}
+
+/** The edit that returns every setting to its default. */
+export function defaultsFor({ profile }: Draft): EndpointEdit {
+  return {
+    name: null,
+    event_types: [...profile.defaultEventTypes],
+    filters: {},
+    headers: {},
+    enabled: true,
+    retry_schedule: null,
+    timeout_seconds: null,
+  };
+}
+
+function headerMap({ secrets }: Draft): string {
+  return JSON.stringify(secrets.headers.map(([name, value]) => [name.toLowerCase(), value]).sort());
+}
+
+export function cancelsPending(before: Draft, after: Draft): boolean {
+  if (before.disabledReason === null && after.disabledReason !== null) return true;
+  const isRedirected =
+    before.settings.url !== after.settings.url || headerMap(before) !== headerMap(after);
+  return isRedirected && after.profile.editCancelsPending;
+}

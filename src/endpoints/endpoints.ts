@@ -1,0 +1,167 @@
+import { isDeepStrictEqual } from "node:util";
+import type { Clock } from "../base/clock.js";
+import { invalid, Refusal } from "../base/refusal.js";
+import type { Directory } from "../directory/directory.js";
+import { type Endpoint, sealSecrets } from "../directory/endpoint.js";
+import { findEndpoint, requireEndpoint, type Tenant } from "../directory/tenant.js";
+import type { Sealer } from "../secrets/sealer.js";
+import {
+  cancelPending,
+  deleteEndpoint,
+  type EndpointContent,
+  insertEndpoint,
+  updateEndpoint,
+} from "../store/endpoints.js";
+import { untilNoConflict } from "../store/sql.js";
+import {
+  blankDraft,
+  checkedOverlap,
+  checkedSecret,
+  type Draft,
+  draftOf,
+  setSecret,
+} from "./draft.js";
+import {
+  applyEdit,
+  cancelsPending,
+  defaultsFor,
+  type EditRules,
+  type EndpointEdit,
+} from "./edit.js";
+
+export const MAX_ENDPOINTS = 100;
+const DEFAULT_PROFILE = "standard";
+
+export interface EndpointDefinition extends EndpointEdit {
+  url: string;
+  secret?: string | null;
+  key_version?: number;
+}
+
+export interface EndpointsParts extends EditRules {
+  directory: Directory;
+  sealer: Sealer;
+  clock: Clock;
+}
+
+export class Endpoints {
+  constructor(private readonly parts: EndpointsParts) {}
+
+  /** Creates the endpoint and gives its secret, or replaces the one that has this id. */
+  async put(
+    tenantId: string,
+    id: string,
+    definition: EndpointDefinition,
+  ): Promise<{ endpoint: Endpoint; created?: { secret: string | null } }> {
+    const created = await untilNoConflict(async () => {
+      const tenant = await this.parts.directory.require(tenantId);
+      if (!findEndpoint(tenant, id)) return { secret: await this.#create(tenant, id, definition) };
+      await this.#revise(tenant, id, (draft) => this.#define(draft, definition, tenantId));
+      return undefined;
+    });
+    return { endpoint: await this.get(tenantId, id), created };
+  }
+
+  async get(tenantId: string, id: string): Promise<Endpoint> {
+    return requireEndpoint(await this.parts.directory.require(tenantId), id);
+  }
+
+  async edit(tenantId: string, id: string, edit: EndpointEdit): Promise<Endpoint> {
+    await this.#change(tenantId, id, (draft) => applyEdit(draft, edit, tenantId, this.parts));
+    return this.get(tenantId, id);
+  }
+
+  async rotateSecret(
+    tenantId: string,
+    id: string,
+    request: { secret?: string; overlap_seconds?: number },
+  ): Promise<Draft> {
+    return this.#change(tenantId, id, (draft) => {
+      const overlap = checkedOverlap(draft.profile, request.overlap_seconds);
+      setSecret(
+        draft,
+        checkedSecret(draft.profile, request.secret),
+        this.parts.clock.now(),
+        overlap,
+      );
+    });
+  }
+
+  async clearSecret(tenantId: string, id: string): Promise<void> {
+    await this.#change(tenantId, id, (draft) => {
+      setSecret(draft, checkedSecret(draft.profile, null), this.parts.clock.now());
+    });
+  }
+
+  async delete(tenantId: string, id: string): Promise<void> {
+    const { directory, clock } = this.parts;
+    await untilNoConflict(async () => {
+      const tenant = await directory.require(tenantId);
+      await directory.change(tenant, [
+        deleteEndpoint(requireEndpoint(tenant, id).row, clock.now()),
+      ]);
+    });
+    await directory.lease.outlast();
+  }
+
+  /** Needs no wait for other nodes: the commit of their next event checks the tenant's version. */
+  async #create(
+    tenant: Tenant,
+    id: string,
+    definition: EndpointDefinition,
+  ): Promise<string | null> {
+    const { directory, profiles, clock } = this.parts;
+    const profile = profiles.get(definition.profile ?? DEFAULT_PROFILE);
+    if (!profile) throw invalid(`profile must be one of ${[...profiles.keys()].join(", ")}.`);
+    if (tenant.endpoints.length >= MAX_ENDPOINTS) {
+      const message = `A tenant can have ${MAX_ENDPOINTS} endpoints. Delete one before adding another.`;
+      throw new Refusal(422, "too_many_endpoints", message);
+    }
+    const draft = blankDraft(profile);
+    setSecret(draft, checkedSecret(profile, definition.secret), clock.now());
+    this.#define(draft, definition, tenant.id);
+    const content = this.#content(tenant, id, draft);
+    await directory.change(tenant, [insertEndpoint(tenant.ref, id, content, clock.now())]);
+    return draft.secrets.secret;
+  }
+
+  /** A secret that is left out, or given again, stays as it is. So an import can run twice. */
+  #define(draft: Draft, definition: EndpointDefinition, tenantId: string): void {
+    applyEdit(draft, { ...defaultsFor(draft), ...definition }, tenantId, this.parts);
+    if (definition.secret !== undefined) {
+      const secret = checkedSecret(draft.profile, definition.secret);
+      if (secret !== draft.secrets.secret) setSecret(draft, secret, this.parts.clock.now());
+    }
+    draft.settings.keyVersion = definition.key_version ?? draft.settings.keyVersion;
+  }
+
+  #change(tenantId: string, id: string, revise: (draft: Draft) => void): Promise<Draft> {
+    return untilNoConflict(async () =>
+      this.#revise(await this.parts.directory.require(tenantId), id, revise),
+    );
+  }
+
+  async #revise(tenant: Tenant, id: string, revise: (draft: Draft) => void): Promise<Draft> {
+    const { directory, clock } = this.parts;
+    const endpoint = requireEndpoint(tenant, id);
+    const [before, after] = [draftOf(endpoint), draftOf(endpoint)];
+    revise(after);
+    if (!isDeepStrictEqual(before, after)) {
+      const now = clock.now();
+      await directory.change(tenant, [
+        updateEndpoint(endpoint.row, this.#content(tenant, id, after), now),
+        ...(cancelsPending(before, after) ? [cancelPending(endpoint.row, now)] : []),
+      ]);
+    }
+    await directory.lease.outlast();
+    return after;
+  }
+
+  #content(tenant: Tenant, id: string, draft: Draft): EndpointContent {
+    return {
+      disabledReason: draft.disabledReason,
+      settings: JSON.stringify(draft.settings),
+      sealed: sealSecrets(this.parts.sealer, tenant.ref, id, draft.secrets),
+    };
+  }
+}
