@@ -1,0 +1,113 @@
+import { Batcher } from "../base/batcher.js";
+import { SECOND } from "../base/clock.js";
+import type { Log } from "../base/log.js";
+import { readBacklogs } from "../store/queue.js";
+import { type ClaimParts, claimRound, type Turn } from "./claim-round.js";
+import { type Lane, NEVER } from "./lane.js";
+
+export const SURVEY_EVERY_MS = SECOND;
+/** Work that is due later than this is left to a later survey, so no timer is ever long. */
+const HORIZON_MS = 2 * SURVEY_EVERY_MS;
+const MOST_PER_ROUND = 1000;
+
+/**
+ * Decides when lanes claim the deliveries that wait in the database: retries, and whatever found no
+ * room when it came.
+ */
+export class Backlog {
+  /** Lanes with work that is due, in the order of their turns. */
+  readonly #due = new Set<Lane>();
+  readonly #rounds = new Batcher<void>(() => this.#runRound());
+  #isRoundRequested = false;
+  #isStopping = false;
+
+  constructor(private readonly parts: ClaimParts & { log: Log }) {}
+
+  /** The lane has an unclaimed delivery in the database, due at this time. */
+  note(lane: Lane, dueAt: number): void {
+    this.#expect(lane, dueAt);
+    this.offer(lane);
+  }
+
+  /** Gives the lane a turn as soon as it has work that is due. Call whenever capacity is freed. */
+  offer(lane: Lane): void {
+    if (this.#isStopping) return;
+    if (lane.dueAt !== NEVER && !lane.timer) {
+      const wait = lane.dueAt - this.parts.clock.now();
+      if (wait <= 0) this.#due.add(lane);
+      else lane.timer = this.parts.clock.after(wait, () => this.#wake(lane));
+    }
+    if (this.#due.size === 0 || this.#isRoundRequested) return;
+    this.#isRoundRequested = true;
+    this.#rounds.add();
+  }
+
+  /** Finds the work that this node has not been told of. */
+  async survey(): Promise<void> {
+    const { database, lanes } = this.parts;
+    for (const { tenantId, tenantRef, endpointRef, dueAt } of await readBacklogs(database)) {
+      if (dueAt === null || !this.#isNear(dueAt)) continue;
+      this.note(lanes.get(tenantId, tenantRef, endpointRef), dueAt);
+    }
+  }
+
+  async stop(): Promise<void> {
+    this.#isStopping = true;
+    for (const lane of this.parts.lanes.all()) lane.timer?.cancel();
+    await this.#rounds.idle();
+  }
+
+  #isNear(dueAt: number): boolean {
+    return dueAt <= this.parts.clock.now() + HORIZON_MS;
+  }
+
+  #expect(lane: Lane, dueAt: number): void {
+    if (this.#isNear(dueAt)) lane.expect(dueAt);
+  }
+
+  #wake(lane: Lane): void {
+    lane.timer = undefined;
+    this.offer(lane);
+  }
+
+  async #runRound(): Promise<void> {
+    const { membership, clock, log } = this.parts;
+    this.#isRoundRequested = false;
+    if (this.#isStopping || !membership.holdsLease()) return;
+    const turns = this.#takeTurns();
+    if (turns.length === 0) return;
+    const leftDue = new Set<Lane>();
+    const startedAt = clock.now();
+    const onLeft = (lane: Lane, dueAt: number): void => {
+      if (dueAt <= startedAt) leftDue.add(lane);
+      this.#expect(lane, dueAt);
+    };
+    const hasClaimed = await claimRound(this.parts, turns, onLeft).catch((err: unknown) => {
+      log.warn({ err }, "waiting deliveries could not be claimed");
+      return false;
+    });
+    for (const { lane } of turns) {
+      lane.readingFrom = NEVER;
+      // If nothing found room, trying again is of no use until capacity is freed.
+      if (hasClaimed || !leftDue.has(lane)) this.offer(lane);
+    }
+  }
+
+  /** A lane that holds deliveries is offered again as they end. One that holds none keeps its place. */
+  #takeTurns(): Turn[] {
+    const { lanes } = this.parts;
+    const turns: Turn[] = [];
+    let left = Math.min(MOST_PER_ROUND, lanes.freeUnits);
+    for (const lane of this.#due) {
+      if (left <= 0) break;
+      const count = Math.min(lanes.roomFor(lane), left);
+      if (count > 0 || lane.held > 0) this.#due.delete(lane);
+      if (count <= 0) continue;
+      turns.push({ lane, count });
+      left -= count;
+      lane.readingFrom = lane.dueAt;
+      lane.dueAt = NEVER;
+    }
+    return turns;
+  }
+}

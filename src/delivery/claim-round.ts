@@ -1,0 +1,126 @@
+import type { Clock } from "../base/clock.js";
+import type { Directory } from "../directory/directory.js";
+import { endpointByRef, type Tenant } from "../directory/tenant.js";
+import type { Database } from "../store/database.js";
+import { readPayloads } from "../store/events.js";
+import { type Candidate, passClaims, readNextInLine } from "../store/queue.js";
+import { Bodies } from "./bodies.js";
+import type { Job, Lane } from "./lane.js";
+import type { Lanes } from "./lanes.js";
+import type { Membership } from "./membership.js";
+
+export interface ClaimParts {
+  database: Database;
+  directory: Directory;
+  membership: Membership;
+  lanes: Lanes;
+  clock: Clock;
+  onClaimed(lane: Lane, job: Job): void;
+}
+
+/** A lane, and at most how many deliveries it takes in this round. */
+export interface Turn {
+  readonly lane: Lane;
+  count: number;
+}
+
+/** A delivery that has its capacity, but not yet its claim. */
+interface Choice {
+  readonly lane: Lane;
+  readonly delivery: Candidate;
+}
+
+/** Reads one more than each lane can take, to learn when its next delivery is due. */
+async function choose(
+  { database, lanes, clock }: ClaimParts,
+  turns: readonly Turn[],
+  onLeft: (lane: Lane, dueAt: number) => void,
+): Promise<Choice[]> {
+  const open = new Map(turns.map((turn) => [turn.lane.endpointRef, turn]));
+  const wanted = turns.map(({ lane: { tenantRef, endpointRef }, count }) => ({
+    tenantRef,
+    endpointRef,
+    count: count + 1,
+  }));
+  const candidates = await readNextInLine(database, wanted);
+  const now = clock.now();
+  const choices: Choice[] = [];
+  for (const delivery of candidates) {
+    const turn = open.get(delivery.endpointRef);
+    if (!turn) continue;
+    if (turn.count-- > 0 && delivery.dueAt <= now && lanes.admit(turn.lane, delivery.size)) {
+      choices.push({ lane: turn.lane, delivery });
+    } else {
+      open.delete(delivery.endpointRef);
+      onLeft(turn.lane, delivery.dueAt);
+    }
+  }
+  return choices;
+}
+
+async function tenantsOf(
+  directory: Directory,
+  choices: readonly Choice[],
+): Promise<Map<number | undefined, Tenant | undefined>> {
+  const oneForEachTenant = new Map(choices.map((choice) => [choice.lane.tenantRef, choice]));
+  const tenants = await Promise.all(
+    Array.from(oneForEachTenant.values(), ({ lane, delivery }) => {
+      const known = directory.remembered(lane.tenantId);
+      const isCurrent = known?.ref === lane.tenantRef && known.version >= delivery.tenantVersion;
+      return isCurrent ? known : directory.load(lane.tenantId);
+    }),
+  );
+  return new Map(tenants.map((tenant) => [tenant?.ref, tenant]));
+}
+
+/** Leaves out what has been erased or deleted since it was chosen. */
+async function prepare(
+  { database, directory }: ClaimParts,
+  choices: readonly Choice[],
+): Promise<{ choice: Choice; job: Job }[]> {
+  const deliveries = choices.map(({ delivery }) => delivery);
+  const [payloadOf, tenants] = await Promise.all([
+    readPayloads(database, deliveries),
+    tenantsOf(directory, choices),
+  ]);
+  const bodies = new Bodies();
+  return choices.flatMap((choice) => {
+    const { delivery } = choice;
+    const tenant = tenants.get(delivery.tenantRef);
+    const endpoint = tenant && endpointByRef(tenant, delivery.endpointRef);
+    const payload = payloadOf(delivery);
+    if (!endpoint || !payload) return [];
+    const body = bodies.of(payload, endpoint.profile, tenant.id);
+    return { choice, job: { delivery, tenantVersion: delivery.tenantVersion, body } };
+  });
+}
+
+/**
+ * Claims due deliveries for many lanes in one commit. `onLeft` hears of what each lane still has
+ * waiting. Resolves to false if there was nothing that any of them could take.
+ */
+export async function claimRound(
+  parts: ClaimParts,
+  turns: readonly Turn[],
+  onLeft: (lane: Lane, dueAt: number) => void,
+): Promise<boolean> {
+  const { database, membership, lanes, onClaimed } = parts;
+  const unused = new Set(await choose(parts, turns, onLeft));
+  try {
+    const prepared = unused.size > 0 ? await prepare(parts, [...unused]) : [];
+    if (prepared.length === 0) return false;
+    const { claim } = membership;
+    const deliveries = prepared.map(({ job }) => job.delivery);
+    const [result] = await database.commit([passClaims(deliveries, claim)]);
+    const missed = new Set(result?.missed);
+    for (const [index, { choice, job }] of prepared.entries()) {
+      if (missed.has(index)) continue;
+      unused.delete(choice);
+      job.delivery.claim = claim;
+      onClaimed(choice.lane, job);
+    }
+    return true;
+  } finally {
+    for (const { lane, delivery } of unused) lanes.release(lane, delivery.size);
+  }
+}

@@ -1,0 +1,40 @@
+import { SECOND } from "../base/clock.js";
+import type { Endpoint } from "../directory/endpoint.js";
+import type { SendResult } from "../egress/egress.js";
+import { answerVerdict } from "../profiles/statuses.js";
+import type { PendingDelivery } from "../store/queue.js";
+import type { AttemptResult } from "../store/results.js";
+import { retryAfterMs } from "./retry-after.js";
+
+const MAX_JITTER = 0.1;
+const STATUSES_WITH_RETRY_AFTER = [429, 503];
+
+export interface NextStep extends Pick<AttemptResult, "status" | "at"> {
+  disablesEndpoint: boolean;
+}
+
+function askedWaitMs({ statusCode, retryAfter }: SendResult, now: number): number {
+  if (retryAfter === null || !STATUSES_WITH_RETRY_AFTER.includes(statusCode ?? 0)) return 0;
+  return retryAfterMs(retryAfter, now) ?? 0;
+}
+
+/** What becomes of a delivery after an attempt that ended `now`. */
+export function nextStep(
+  endpoint: Endpoint,
+  delivery: PendingDelivery,
+  result: SendResult,
+  now: number,
+  random: () => number,
+): NextStep {
+  const { statusCode } = result;
+  const verdict = statusCode === null ? "retry" : answerVerdict(endpoint.profile, statusCode);
+  if (verdict === "acknowledged") return { status: "succeeded", at: now, disablesEndpoint: false };
+
+  const waitSeconds = endpoint.retrySchedule[delivery.attemptCount];
+  if (verdict !== "retry" || waitSeconds === undefined || delivery.kind === "test") {
+    return { status: "failed", at: now, disablesEndpoint: verdict === "disable" };
+  }
+  const waitMs = Math.max(waitSeconds * SECOND, askedWaitMs(result, now));
+  const at = now + Math.ceil(waitMs * (1 + MAX_JITTER * random()));
+  return { status: "pending", at, disablesEndpoint: false };
+}

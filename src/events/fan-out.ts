@@ -1,0 +1,78 @@
+import { createdAt, type Ids } from "../base/ids.js";
+import type { Endpoint } from "../directory/endpoint.js";
+import type { Tenant } from "../directory/tenant.js";
+import type { EventRow, PayloadRow, VariantRow } from "../store/events.js";
+import { type DeliveryKind, type PendingDelivery, UNCLAIMED } from "../store/queue.js";
+import type { Parcel } from "./courier.js";
+import type { EventDraft } from "./draft.js";
+
+/** The rows that one event adds. */
+export interface FannedOut {
+  readonly event: EventRow;
+  readonly variants: VariantRow[];
+  readonly parcels: Parcel[];
+}
+
+export function newDelivery(
+  id: string,
+  { row }: Endpoint,
+  event: { id: string; type: string; variant: number },
+  size: number,
+  kind: DeliveryKind,
+): PendingDelivery {
+  return {
+    tenantRef: row.tenantRef,
+    id,
+    eventId: event.id,
+    eventType: event.type,
+    endpointRef: row.ref,
+    kind,
+    variant: event.variant,
+    epoch: row.epoch,
+    size,
+    claim: UNCLAIMED,
+    // Somebody is watching a test, so it goes ahead of any backlog.
+    dueAt: kind === "test" ? 0 : createdAt(id),
+    attemptCount: 0,
+  };
+}
+
+function isAddressed(draft: EventDraft, endpoint: Endpoint): boolean {
+  if (draft.onlyEndpointRef === undefined) return endpoint.subscribesTo(draft.type);
+  return draft.onlyEndpointRef === endpoint.row.ref;
+}
+
+/** Matches an event with the tenant's endpoints. */
+export function fanOut(draft: EventDraft, tenant: Tenant, ids: Ids): FannedOut {
+  const { id, type, origin, resourceId, idempotencyKey } = draft;
+  const kind = origin === "test" ? "test" : "first";
+  const payloads: PayloadRow[] = [{ id, type, origin, resourceId, data: draft.data, variant: 0 }];
+  const variants: VariantRow[] = [];
+  const parcels: Parcel[] = [];
+
+  for (const endpoint of tenant.endpoints) {
+    if (!endpoint.enabled || !isAddressed(draft, endpoint)) continue;
+    const data = draft.dataFor ? draft.dataFor(endpoint) : draft.data;
+    if (!data) continue;
+    let payload = payloads.find((known) => known.data === data);
+    if (!payload) {
+      payload = { id, type, origin, resourceId, data, variant: payloads.length };
+      payloads.push(payload);
+      variants.push({ eventId: id, variant: payload.variant, data });
+    }
+    const delivery = newDelivery(ids.next(), endpoint, payload, data.length, kind);
+    parcels.push({ tenant, endpoint, delivery, payload });
+  }
+
+  const event: EventRow = {
+    id,
+    tenantRef: tenant.ref,
+    type,
+    origin,
+    resourceId,
+    idempotencyKey,
+    deliveryCount: parcels.length,
+    data: draft.data,
+  };
+  return { event, variants, parcels };
+}

@@ -1,0 +1,17 @@
+import type { RawJson } from "../json/raw-json.js";
+import type { EventDraft } from "./draft.js";
+
+export interface Publication {
+  type: string;
+  data: RawJson;
+  resource_id?: string | null;
+}
+
+export function publishedEvent(
+  id: string,
+  tenantId: string,
+  { type, data, resource_id: resourceId = null }: Publication,
+  idempotencyKey: string | null,
+): EventDraft {
+  return { id, tenantId, type, origin: "published", resourceId, idempotencyKey, data: data.bytes };
+}
