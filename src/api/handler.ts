@@ -1,0 +1,78 @@
+import { Readable } from "node:stream";
+import type { FastifyReply, FastifyRequest } from "fastify";
+import { Refusal } from "../base/refusal.js";
+import { parseJson } from "../json/parse.js";
+import { printJson } from "../json/raw-json.js";
+import { authenticate, authorize } from "./access.js";
+import { type BodyBudget, RequestBody } from "./request-body.js";
+import type { Answer, Call, Route } from "./route.js";
+import { Label, Nothing, PlatformId, Uuid } from "./schemas/common.js";
+import type { Services } from "./services.js";
+import { isValid, rawShapeOf, validated, validatedQuery } from "./validation.js";
+
+const DEFAULT_MAX_BODY_BYTES = 64 * 1024;
+
+type Params = Call<unknown, unknown>["params"];
+
+/** A malformed id names nothing, so it is a 404. Only a PUT, which would create it, says why. */
+function checkedParams(route: Route, given: Partial<Params>): Params {
+  for (const [name, value] of Object.entries(given)) {
+    const schema = (name === "id" && route.id) || PlatformId;
+    if (route.method === "PUT") validated(schema, value, `The ${name} in the path`);
+    else if (!isValid(schema, value)) {
+      throw new Refusal(404, "not_found", `The ${name} in the path is not one that can exist.`);
+    }
+  }
+  return (route.id === Uuid ? { ...given, id: given.id?.toLowerCase() } : given) as Params;
+}
+
+function idempotencyKeyOf({ headers }: FastifyRequest): string | null {
+  const header = headers["idempotency-key"];
+  if (header === undefined) return null;
+  // Node reads a header as Latin-1, but the same key in a batch's body is UTF-8.
+  const key = /[^ -~]/.test(`${header}`) ? Buffer.from(`${header}`, "latin1").toString() : header;
+  return validated(Label, key, "The Idempotency-Key header");
+}
+
+export function send(reply: FastifyReply, { status, body, headers }: Answer): void {
+  reply.code(status);
+  if (headers) reply.headers(headers);
+  if (body === undefined || body instanceof Readable) reply.send(body);
+  else reply.header("content-type", "application/json; charset=utf-8").send(printJson(body));
+}
+
+/** Checks who calls, and then what they sent. So no body is read for a caller without the right. */
+export function handlerFor(
+  route: Route,
+  services: Services,
+  budget: BodyBudget,
+): (request: FastifyRequest, reply: FastifyReply) => Promise<FastifyReply> {
+  const rawShape = route.body && rawShapeOf(route.body);
+
+  return async (request, reply) => {
+    const caller = await authenticate(services.keys, request.headers);
+    const given = request.params as Partial<Params>;
+    authorize(caller, route.roles, given.tenant);
+    const params = checkedParams(route, given);
+    const query = validatedQuery(route.query ?? Nothing, request.query as object);
+    const idempotencyKey = route.takesIdempotencyKey ? idempotencyKeyOf(request) : null;
+
+    const source = new RequestBody(budget, route.maxBodyBytes ?? DEFAULT_MAX_BODY_BYTES);
+    try {
+      let body: unknown;
+      if (route.body) {
+        const bytes = await source.read(request.raw);
+        body = validated(
+          route.body,
+          bytes.length === 0 ? {} : parseJson(bytes, rawShape),
+          "The body",
+        );
+      }
+      const call = { params, query: query as never, body, idempotencyKey, caller, request };
+      send(reply, await route.handle(call, services));
+      return reply;
+    } finally {
+      source.release();
+    }
+  };
+}

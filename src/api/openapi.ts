@@ -1,0 +1,75 @@
+import { STATUS_CODES } from "node:http";
+import type { TSchema } from "@sinclair/typebox";
+import { VERSION } from "../base/version.js";
+import { API_PREFIX, type Route } from "./route.js";
+import { ErrorAnswer, Label, PlatformId } from "./schemas/common.js";
+
+const asJson = (schema: TSchema): object => ({ "application/json": { schema } });
+
+function parametersOf(route: Route): object[] {
+  const inPath = [...route.path.matchAll(/\{(\w+)\}/g)].map(([, name]) => ({
+    name,
+    in: "path",
+    required: true,
+    schema: (name === "id" && route.id) || PlatformId,
+  }));
+  const inQuery = Object.entries(route.query?.properties ?? {}).map(([name, schema]) => ({
+    name,
+    in: "query",
+    required: route.query?.required?.includes(name) ?? false,
+    schema,
+  }));
+  const idempotencyKey = { name: "Idempotency-Key", in: "header", schema: Label };
+  return [...inPath, ...inQuery, ...(route.takesIdempotencyKey ? [idempotencyKey] : [])];
+}
+
+function operationOf(route: Route, tag: string): object {
+  const { name, summary, description, roles, body, answers } = route;
+  const responses = Object.entries(answers).map(([status, schema]) => [
+    status,
+    { description: STATUS_CODES[status], ...(schema && { content: asJson(schema) }) },
+  ]);
+  return {
+    operationId: name,
+    tags: [tag],
+    summary,
+    description: [description, `Roles: ${roles.join(", ")}.`].filter(Boolean).join("\n\n"),
+    parameters: parametersOf(route),
+    requestBody: body && { required: body.required?.length > 0, content: asJson(body) },
+    responses: {
+      ...Object.fromEntries(responses),
+      default: { description: "A refusal", content: asJson(ErrorAnswer) },
+    },
+  };
+}
+
+const OWN_OPERATION = {
+  operationId: "getOpenApiDocument",
+  summary: "This document",
+  security: [],
+  responses: { 200: { description: "OK", content: { "application/json": {} } } },
+};
+
+/** Made from the very schemas that validate requests. */
+export function openApiDocument(groups: Readonly<Record<string, readonly Route[]>>): object {
+  const paths: Record<string, Record<string, object>> = {};
+  for (const [tag, routes] of Object.entries(groups)) {
+    for (const route of routes) {
+      const path = API_PREFIX + route.path;
+      paths[path] = { ...paths[path], [route.method.toLowerCase()]: operationOf(route, tag) };
+    }
+  }
+  return {
+    openapi: "3.1.0",
+    info: { title: "Waybill", version: VERSION, license: { name: "MIT", identifier: "MIT" } },
+    security: [{ bearer: [] }, { apiKey: [] }],
+    tags: Object.keys(groups).map((name) => ({ name })),
+    paths: { ...paths, [`${API_PREFIX}/openapi.json`]: { get: OWN_OPERATION } },
+    components: {
+      securitySchemes: {
+        bearer: { type: "http", scheme: "bearer" },
+        apiKey: { type: "apiKey", in: "header", name: "X-API-Key" },
+      },
+    },
+  };
+}

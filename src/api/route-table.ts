@@ -1,0 +1,33 @@
+import type { FastifyInstance } from "fastify";
+import { handlerFor, send } from "./handler.js";
+import { openApiDocument } from "./openapi.js";
+import { BodyBudget } from "./request-body.js";
+import { API_PREFIX, type Route } from "./route.js";
+import { deliveryRoutes } from "./routes/deliveries.js";
+import { endpointRoutes } from "./routes/endpoints.js";
+import { eventRoutes } from "./routes/events.js";
+import { keyRoutes } from "./routes/keys.js";
+import { tenantRoutes } from "./routes/tenants.js";
+import type { Services } from "./services.js";
+
+export const ROUTE_GROUPS: Readonly<Record<string, readonly Route[]>> = {
+  Tenants: tenantRoutes,
+  Keys: keyRoutes,
+  Endpoints: endpointRoutes,
+  Events: eventRoutes,
+  Deliveries: deliveryRoutes,
+};
+
+export function addApiRoutes(app: FastifyInstance, services: Services): void {
+  const budget = new BodyBudget();
+  for (const route of Object.values(ROUTE_GROUPS).flat()) {
+    app.route({
+      method: route.method,
+      url: API_PREFIX + route.path.replace(/\{(\w+)\}/g, ":$1"),
+      handler: handlerFor(route, services, budget),
+    });
+  }
+  app.get(`${API_PREFIX}/openapi.json`, (_request, reply) => {
+    send(reply, { status: 200, body: openApiDocument(ROUTE_GROUPS) });
+  });
+}

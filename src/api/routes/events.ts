@@ -1,0 +1,126 @@
+import type { Static } from "@sinclair/typebox";
+import { isoTime } from "../../base/clock.js";
+import { createdAt } from "../../base/ids.js";
+import { notFound } from "../../base/refusal.js";
+import { publishedEvent } from "../../events/publishing.js";
+import { RawJson } from "../../json/raw-json.js";
+import {
+  type EventRow,
+  type EventSummary,
+  listEvents,
+  readEvent,
+  readPayloads,
+} from "../../store/events.js";
+import { Pager } from "../paging.js";
+import { READERS, REPORTERS, type Route, route } from "../route.js";
+import { Page, Uuid } from "../schemas/common.js";
+import {
+  AcceptedAnswer,
+  BatchAnswer,
+  BatchInput,
+  EventAnswer,
+  EventInput,
+  EventQuery,
+} from "../schemas/events.js";
+import { MIB } from "../schemas/keywords.js";
+import { parsePeriod } from "../times.js";
+
+const ALL = "/tenants/{tenant}/events";
+const PAGE_BYTES = 4 * MIB;
+
+function showEvent(event: Omit<EventRow, "data">, data: Buffer): Static<typeof EventAnswer> {
+  return {
+    id: event.id,
+    type: event.type,
+    resource_id: event.resourceId,
+    idempotency_key: event.idempotencyKey,
+    deliveries: event.deliveryCount,
+    created_at: isoTime(createdAt(event.id)),
+    data: new RawJson(data),
+  };
+}
+
+function firstThatFit(events: readonly EventSummary[]): EventSummary[] {
+  let bytes = 0;
+  return events.filter(({ size }, index) => {
+    bytes += size;
+    return index === 0 || bytes <= PAGE_BYTES;
+  });
+}
+
+export const eventRoutes: Route[] = [
+  route({
+    name: "publishEvent",
+    method: "POST",
+    path: ALL,
+    summary: "Publish an event",
+    description: "The answer comes once the event and its deliveries are flushed to disk.",
+    roles: REPORTERS,
+    body: EventInput,
+    maxBodyBytes: 4 * MIB + 64 * 1024,
+    takesIdempotencyKey: true,
+    answers: { 202: AcceptedAnswer },
+    async handle({ params, body, idempotencyKey }, { intake, ids }) {
+      const event = publishedEvent(ids.next(), params.tenant, body, idempotencyKey);
+      const [accepted] = await intake.submit({ events: [event] });
+      return { status: 202, body: accepted };
+    },
+  }),
+  route({
+    name: "publishBatch",
+    method: "POST",
+    path: "/events/batch",
+    summary: "Publish up to 1,000 events, for any tenants",
+    description: "All are accepted, or none. The answers are in the order of the events.",
+    roles: REPORTERS,
+    body: BatchInput,
+    maxBodyBytes: 32 * MIB,
+    answers: { 202: BatchAnswer },
+    async handle({ body }, { intake, ids }) {
+      const events = body.events.map((given) =>
+        publishedEvent(ids.next(), given.tenant, given, given.idempotency_key ?? null),
+      );
+      return { status: 202, body: { data: await intake.submit({ events }) } };
+    },
+  }),
+  route({
+    name: "listEvents",
+    method: "GET",
+    path: ALL,
+    summary: "List events",
+    description: "A page of large events is shorter than `limit`, to keep it within 4 MiB.",
+    roles: READERS,
+    query: EventQuery,
+    answers: { 200: Page(EventAnswer) },
+    async handle({ params, query }, { directory, database }) {
+      const { ref } = await directory.require(params.tenant);
+      const pager = new Pager(`events ${ref}`, query, Uuid);
+      const filter = { ...parsePeriod(query), type: query.type, resourceId: query.resource_id };
+      const rows = await listEvents(database, ref, filter, pager.position, pager.rowsToRead);
+      const shown = firstThatFit(rows.slice(0, pager.limit));
+      const keyOf = ({ id }: EventSummary) => ({ tenantRef: ref, eventId: id, variant: 0 });
+      const payloadOf = await readPayloads(database, shown.map(keyOf));
+      const show = (event: EventSummary): Static<typeof EventAnswer>[] => {
+        const payload = payloadOf(keyOf(event));
+        return payload ? [showEvent(event, payload.data)] : [];
+      };
+      const page = pager.page(rows, ({ id }) => id, show, shown.length);
+      return { status: 200, body: { ...page, data: page.data.flat() } };
+    },
+  }),
+  route({
+    name: "getEvent",
+    method: "GET",
+    path: `${ALL}/{id}`,
+    summary: "Get an event",
+    roles: READERS,
+    id: Uuid,
+    answers: { 200: EventAnswer },
+    async handle({ params }, { directory, database }) {
+      const { ref } = await directory.require(params.tenant);
+      const event = await readEvent(database, ref, params.id);
+      if (!event) throw notFound("event", params.id);
+      return { status: 200, body: showEvent(event, event.data) };
+    },
+  }),
+];

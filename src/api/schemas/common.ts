@@ -1,0 +1,80 @@
+import {
+  type TArray,
+  type TNull,
+  type TObject,
+  type TSchema,
+  type TString,
+  type TUnion,
+  Type,
+} from "@sinclair/typebox";
+import { Closed, EXPECTED, Nullable } from "./keywords.js";
+
+export const PlatformId = Type.String({
+  pattern: "^[A-Za-z0-9_-]{1,128}$",
+  [EXPECTED]: "1 to 128 letters, digits, _ or -",
+});
+
+export const Uuid = Type.String({
+  pattern: "^[0-9A-Fa-f]{8}(-[0-9A-Fa-f]{4}){3}-[0-9A-Fa-f]{12}$",
+  [EXPECTED]: "a UUID",
+});
+
+export function DescribedTime(description: string): TString {
+  return Type.String({
+    description,
+    examples: ["2027-01-31T09:30:00.000Z"],
+    [EXPECTED]: "an ISO 8601 time such as 2027-01-31T09:30:00Z",
+  });
+}
+
+export const Time = DescribedTime("ISO 8601. Answers give UTC with milliseconds.");
+
+export const Name = Type.String({ maxLength: 256, [EXPECTED]: "text of at most 256 characters" });
+
+export const Email = Type.String({
+  maxLength: 254,
+  pattern: '^\\s*[^\\s\\x00-\\x1f@<>(),;:"\\\\]+@[^\\s\\x00-\\x1f@<>(),;:"\\\\]+\\s*$',
+  [EXPECTED]: "one email address, such as billing@example.com",
+});
+
+/** Text that both databases can index as it is: no control characters, and no lone surrogates. */
+export const Label = Type.String({
+  minLength: 1,
+  maxLength: 256,
+  pattern: "^(?:[^\\x00-\\x1f\\x7f\\ud800-\\udfff]|[\\ud800-\\udbff][\\udc00-\\udfff])*$",
+  [EXPECTED]: "text of 1 to 256 characters, with no control characters",
+});
+
+export const PAGE_QUERY = {
+  limit: Type.Optional(
+    Type.Integer({
+      minimum: 1,
+      maximum: 100,
+      default: 50,
+      [EXPECTED]: "a whole number from 1 to 100",
+    }),
+  ),
+  cursor: Type.Optional(
+    Type.String({ description: "The last answer's `next_cursor`. Keep the same filters." }),
+  ),
+};
+
+export const PERIOD_QUERY = {
+  since: Type.Optional(DescribedTime("Created at or after this time.")),
+  until: Type.Optional(DescribedTime("Created before this time.")),
+};
+
+export const PageQuery = Closed(PAGE_QUERY);
+
+export function Page<Item extends TSchema>(
+  item: Item,
+): TObject<{ data: TArray<Item>; next_cursor: TUnion<[TString, TNull]> }> {
+  return Closed({ data: Type.Array(item), next_cursor: Nullable(Type.String()) });
+}
+
+export const ErrorAnswer = Type.Object(
+  { error: Closed({ code: Type.String(), message: Type.String() }) },
+  { title: "Error" },
+);
+
+export const Nothing = Closed({});

@@ -1,0 +1,138 @@
+import { Type } from "@sinclair/typebox";
+import { DescribedTime, Name, PERIOD_QUERY, PlatformId, Time, Uuid } from "./common.js";
+import { Closed, EXPECTED, NOT_HERE, Nullable, OneOf } from "./keywords.js";
+
+const EventTypes = Type.Array(
+  Type.String({
+    maxLength: 256,
+    pattern: "^([\\w-]+\\.)*([\\w-]+|\\*)$",
+    [EXPECTED]: "an event type such as task.completed, or a pattern such as task.* or *",
+  }),
+  { minItems: 1, maxItems: 256, [EXPECTED]: "a list of 1 to 256 event types or patterns" },
+);
+
+const Filters = Closed(
+  {
+    ingest_sources: Type.Optional(Type.Array(OneOf(["upload", "email"]), { maxItems: 100 })),
+    template_group_ids: Type.Optional(Type.Array(PlatformId, { maxItems: 100 })),
+  },
+  { description: "Narrows events about tasks and documents. An empty list means all." },
+);
+
+const Headers = Type.Unsafe<Record<string, string>>(
+  Type.Object(
+    {},
+    {
+      additionalProperties: Type.String({ [EXPECTED]: "a string" }),
+      maxProperties: 10,
+      description: "Sent with every request. Answers show each value as a mask.",
+      [EXPECTED]: "an object of at most 10 headers",
+    },
+  ),
+);
+
+const RetrySchedule = Type.Array(
+  Type.Number({ minimum: 0.1, maximum: 604_800, [EXPECTED]: "from 0.1 to 604800 seconds" }),
+  {
+    maxItems: 20,
+    description: "The waits between attempts, in seconds.",
+    [EXPECTED]: "a list of at most 20 waits, in seconds",
+  },
+);
+
+const TimeoutSeconds = Type.Number({ minimum: 1, maximum: 60, [EXPECTED]: "from 1 to 60 seconds" });
+
+const KeyVersion = Type.Integer({
+  minimum: 1,
+  maximum: 2 ** 31 - 1,
+  [EXPECTED]: "a whole number from 1",
+});
+
+const Secret = Type.String({ description: "In the form of the endpoint's profile." });
+const PROFILES_OWN = { description: "Null leaves it to the profile." };
+
+const SETTINGS = {
+  name: Type.Optional(Nullable(Name)),
+  profile: Type.Optional(Type.String({ description: "Fixed at creation.", default: "standard" })),
+  event_types: Type.Optional(EventTypes),
+  filters: Type.Optional(Filters),
+  headers: Type.Optional(Headers),
+  enabled: Type.Optional(Type.Boolean()),
+  retry_schedule: Type.Optional(Nullable(RetrySchedule, PROFILES_OWN)),
+  timeout_seconds: Type.Optional(Nullable(TimeoutSeconds, PROFILES_OWN)),
+};
+
+export const EndpointInput = Closed(
+  {
+    url: Type.String(),
+    ...SETTINGS,
+    secret: Type.Optional(
+      Nullable(Secret, { description: "Generated if left out. Null means unsigned delivery." }),
+    ),
+  },
+  { [NOT_HERE]: { id: "To choose the id, use PUT .../endpoints/{id}." } },
+);
+
+export const EndpointImport = Closed({
+  ...EndpointInput.properties,
+  key_version: Type.Optional(KeyVersion),
+});
+
+export const EndpointPatch = Closed(
+  { url: Type.Optional(Type.String()), ...SETTINGS },
+  { [NOT_HERE]: { secret: "To change the secret, use POST .../rotate-secret." } },
+);
+
+export const EndpointAnswer = Closed(
+  {
+    id: PlatformId,
+    url: Type.String(),
+    name: Nullable(Name),
+    profile: Type.String(),
+    event_types: EventTypes,
+    filters: Filters,
+    headers: Headers,
+    enabled: Type.Boolean(),
+    disabled_reason: Nullable(Type.String(), {
+      description: "`requested`, or `gone` after the receiver answered 410.",
+    }),
+    retry_schedule: RetrySchedule,
+    timeout_seconds: TimeoutSeconds,
+    secret_set_at: Nullable(Time, { description: "Null for unsigned delivery." }),
+    key_version: KeyVersion,
+    created_at: Time,
+    updated_at: Time,
+  },
+  { title: "Endpoint" },
+);
+
+export const NewEndpointAnswer = Closed(
+  {
+    ...EndpointAnswer.properties,
+    secret: Nullable(Secret, { description: "Shown only this once." }),
+  },
+  { title: "NewEndpoint" },
+);
+
+export const RotationInput = Closed({
+  secret: Type.Optional(Secret),
+  overlap_seconds: Type.Optional(
+    Type.Number({
+      minimum: 0,
+      maximum: 31_536_000,
+      description: "How long the old secret still signs too, where the profile allows it.",
+      [EXPECTED]: "from 0 to 31536000 seconds",
+    }),
+  ),
+});
+
+export const RotationAnswer = Closed({ secret: Secret, key_version: KeyVersion });
+
+export const TestAnswer = Closed({ delivery_id: Uuid });
+
+export const RecoveryInput = Closed({
+  since: DescribedTime("Events created at or after this time."),
+  until: PERIOD_QUERY.until,
+});
+
+export const RecoveryAnswer = Closed({ deliveries: Type.Integer() });

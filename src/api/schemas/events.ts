@@ -1,0 +1,65 @@
+import { Type } from "@sinclair/typebox";
+import { Label, PAGE_QUERY, PERIOD_QUERY, PlatformId, Time, Uuid } from "./common.js";
+import { CAPACITY, Closed, EXPECTED, NOT_HERE, Nullable, RawObject } from "./keywords.js";
+
+export const EventType = Type.String({
+  maxLength: 256,
+  pattern: "^[\\w-]+(\\.[\\w-]+)*$",
+  examples: ["invoice.extracted"],
+  [EXPECTED]: "dot-separated words of letters, digits, _ and -, such as invoice.paid",
+});
+
+const Data = RawObject("Reaches the receiver exactly as it is written. At most 4 MiB.");
+
+export const EventInput = Closed(
+  { type: EventType, data: Data, resource_id: Type.Optional(Nullable(Label)) },
+  { [NOT_HERE]: { idempotency_key: "Send it as the Idempotency-Key header." } },
+);
+
+export const BatchInput = Closed({
+  events: Type.Array(
+    Closed({
+      tenant: PlatformId,
+      ...EventInput.properties,
+      idempotency_key: Type.Optional(Nullable(Label)),
+    }),
+    { maxItems: 1000, [CAPACITY]: "1,000 events" },
+  ),
+});
+
+export const AcceptedAnswer = Closed(
+  { id: Uuid, deliveries: Type.Integer({ description: "How many endpoints it goes to." }) },
+  { title: "AcceptedEvent" },
+);
+
+export const BatchAnswer = Closed({ data: Type.Array(AcceptedAnswer) });
+
+export const EventQuery = Closed({
+  type: Type.Optional(EventType),
+  resource_id: Type.Optional(Label),
+  ...PERIOD_QUERY,
+  ...PAGE_QUERY,
+});
+
+export const EventAnswer = Closed(
+  {
+    id: Uuid,
+    type: EventType,
+    resource_id: Nullable(Label),
+    idempotency_key: Nullable(Label),
+    deliveries: AcceptedAnswer.properties.deliveries,
+    created_at: Time,
+    data: RawObject("Exactly as it was written.", Number.POSITIVE_INFINITY),
+  },
+  { title: "Event" },
+);
+
+export const EventTypeAnswer = Closed(
+  {
+    name: EventType,
+    description: Type.String(),
+    schema: Type.Unsafe<object>(Type.Object({}, { description: "The JSON Schema of its data." })),
+    example: Type.Unsafe<object>(Type.Object({})),
+  },
+  { title: "EventType" },
+);

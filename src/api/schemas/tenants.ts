@@ -1,0 +1,19 @@
+import { Type } from "@sinclair/typebox";
+import { Email, Name, PlatformId, Time } from "./common.js";
+import { Closed, Nullable } from "./keywords.js";
+
+export const TenantInput = Closed({
+  name: Type.Optional(Nullable(Name)),
+  contact_email: Type.Optional(Nullable(Email)),
+});
+
+export const TenantAnswer = Closed(
+  {
+    id: PlatformId,
+    name: Nullable(Name),
+    contact_email: Nullable(Email),
+    created_at: Time,
+    updated_at: Time,
+  },
+  { title: "Tenant" },
+);

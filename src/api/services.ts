@@ -1,0 +1,26 @@
+import type { Clock } from "../base/clock.js";
+import type { Ids } from "../base/ids.js";
+import type { Log } from "../base/log.js";
+import type { Directory } from "../directory/directory.js";
+import type { Profiles } from "../directory/endpoint.js";
+import type { Endpoints } from "../endpoints/endpoints.js";
+import type { Intake } from "../events/intake.js";
+import type { Redeliveries } from "../history/redelivery.js";
+import type { Database } from "../store/database.js";
+import type { Keys } from "../tenants/keys.js";
+import type { Tenants } from "../tenants/tenants.js";
+
+/** What routes work with. */
+export interface Services {
+  readonly clock: Clock;
+  readonly ids: Ids;
+  readonly log: Log;
+  readonly database: Database;
+  readonly profiles: Profiles;
+  readonly directory: Directory;
+  readonly keys: Keys;
+  readonly tenants: Tenants;
+  readonly endpoints: Endpoints;
+  readonly intake: Intake;
+  readonly redeliveries: Redeliveries;
+}

@@ -1,0 +1,56 @@
+import { InvalidArgumentError, Option } from "commander";
+
+/** A flag that can also be set as a variable: `--retention-days` as `WAYBILL_RETENTION_DAYS`. */
+export function flag(usage: string, description: string): Option {
+  const option = new Option(usage, description);
+  return option.env(`WAYBILL_${option.name().toUpperCase().replaceAll("-", "_")}`);
+}
+
+/** Compose files and shells often set a variable to nothing, to mean that it is not set. */
+export function dropEmptyVariables(): void {
+  for (const [name, value] of Object.entries(process.env)) {
+    if (name.startsWith("WAYBILL_") && value?.trim() === "") delete process.env[name];
+  }
+}
+
+export function dataFlag(): Option {
+  return flag("--data <dir>", "the folder for the SQLite database and the master key")
+    .default("./waybill-data")
+    .argParser(parseText);
+}
+
+export function parseText(text: string): string {
+  if (text.trim() === "") throw new InvalidArgumentError("It must not be empty.");
+  return text.trim();
+}
+
+export function parsePort(text: string): number {
+  if (/^\s*\d{1,5}\s*$/.test(text) && Number(text) <= 65_535) return Number(text);
+  throw new InvalidArgumentError("It must be a whole number from 0 to 65535.");
+}
+
+export function parseDays(text: string): number {
+  const days = Number(text);
+  if (days > 0 && days <= 365_000) return days;
+  throw new InvalidArgumentError("It must be a number of days above 0, such as 30 or 0.5.");
+}
+
+/** Gives it without a closing slash. */
+export function parseBaseUrl(text: string): string {
+  const url = URL.parse(text.trim());
+  const isBase = url && /^https?:$/.test(url.protocol) && url.href === url.origin + url.pathname;
+  if (isBase) return url.href.replace(/\/+$/, "");
+  throw new InvalidArgumentError(
+    "It must be a URL such as https://hooks.example.com, with no credentials, query or fragment.",
+  );
+}
+
+/** For a flag that may be repeated. Its variable holds a list, separated by commas or spaces. */
+export function collectList(text: string, earlier: readonly string[] = []): string[] {
+  return [
+    ...earlier,
+    ...parseText(text)
+      .split(/[\s,]+/)
+      .filter(Boolean),
+  ];
+}

@@ -1,0 +1,61 @@
+import { resolve } from "node:path";
+import { SetupError } from "../base/setup-error.js";
+import { VERSION } from "../base/version.js";
+import type { Config } from "../config.js";
+import { parseTrustedDestination } from "../egress/trust.js";
+import { parseMasterKey } from "../secrets/master-key.js";
+import { type Server, startServer } from "../server.js";
+import { isUsableKey, MIN_PLATFORM_KEY_LENGTH } from "../tenants/keys.js";
+
+type Flags = Omit<Config, "trustDestination"> & { trustDestination?: string[] };
+
+function toConfig(flags: Flags): Config {
+  const operatorKey = process.env.WAYBILL_OPERATOR_KEY?.trim();
+  const masterKey = process.env.WAYBILL_MASTER_KEY;
+  if (operatorKey !== undefined && !isUsableKey(operatorKey, MIN_PLATFORM_KEY_LENGTH)) {
+    throw new SetupError(
+      `WAYBILL_OPERATOR_KEY must be ${MIN_PLATFORM_KEY_LENGTH} or more ASCII characters, with no spaces. Make one with: openssl rand -hex 32`,
+    );
+  }
+  return {
+    ...flags,
+    data: resolve(flags.data),
+    trustDestination: (flags.trustDestination ?? []).map(parseTrustedDestination),
+    operatorKey,
+    masterKey: masterKey === undefined ? undefined : parseMasterKey(masterKey),
+  };
+}
+
+function welcome({ url, firstKey }: Server, { data, operatorKey }: Config): string {
+  const keyVariable = operatorKey ? "WAYBILL_OPERATOR_KEY" : "WAYBILL_KEY";
+  const keyLines = firstKey
+    ? ["This is your operator key. It is shown only this once:", `  export WAYBILL_KEY=${firstKey}`]
+    : [
+        "If you have lost the operator key, `waybill keys create --role operator --data DIR` makes another.",
+      ];
+  return [
+    `Waybill ${VERSION} is listening on ${url}`,
+    `Its data is in ${data}`,
+    "",
+    ...(operatorKey ? [] : [...keyLines, ""]),
+    "Next, make a tenant:",
+    `  curl -X PUT -H "Authorization: Bearer $${keyVariable}" ${url}/api/v1/tenants/acme`,
+    "",
+  ].join("\n");
+}
+
+/** A terminal's Ctrl-C arrives twice under `npm start`, so a repeated signal changes nothing. */
+function stopSignal(): Promise<string> {
+  return new Promise((resolve) => {
+    process.on("SIGTERM", resolve).on("SIGINT", resolve);
+  });
+}
+
+export async function runServer(flags: Flags): Promise<void> {
+  const config = toConfig(flags);
+  const signalled = stopSignal();
+  const server = await startServer(config);
+  console.log(welcome(server, config));
+  server.services.log.info({ signal: await signalled }, "stopping once attempts in flight end");
+  await server.stop();
+}

@@ -1,0 +1,47 @@
+import { Command } from "commander";
+import {
+  collectList,
+  dataFlag,
+  flag,
+  parseBaseUrl,
+  parseDays,
+  parsePort,
+  parseText,
+} from "./flags.js";
+
+const HELP = `
+Variables:
+  WAYBILL_OPERATOR_KEY  the operator's key, of 32 characters or more; without it,
+                        the first start makes one and prints it once
+  WAYBILL_MASTER_KEY    32 bytes in Base64 that seal secrets; without it, one is
+                        made and kept in the data folder
+
+Examples:
+  waybill serve
+  waybill serve --host 0.0.0.0 --public-url https://hooks.example.com
+  waybill serve --trust-destination 127.0.0.1   # to deliver to this machine`;
+
+export function serveCommand(): Command {
+  const command = new Command("serve").description("run the server").addHelpText("after", HELP);
+  for (const option of [
+    flag("--host <host>", "the address to listen on").default("127.0.0.1").argParser(parseText),
+    flag("--port <port>", "the port to listen on").default(8420).argParser(parsePort),
+    dataFlag(),
+    flag("--public-url <url>", "the base of every URL in a payload or link").argParser(
+      parseBaseUrl,
+    ),
+    flag(
+      "--trust-destination <[tenant@]host[:port]>",
+      "a name, address or CIDR that deliveries may reach though it is private; repeatable",
+    ).argParser(collectList),
+    flag("--retention-days <days>", "how long an event is kept after its last delivery finished")
+      .default(30)
+      .argParser(parseDays),
+    flag("--log-level <level>", "the least that is logged")
+      .choices(["debug", "info", "warn", "error", "silent"])
+      .default("info"),
+  ]) {
+    command.addOption(option);
+  }
+  return command.action(async (flags) => (await import("./run-server.js")).runServer(flags));
+}

@@ -1,0 +1,113 @@
+import { addHealthRoutes } from "./api/health.js";
+import { createHttpServer, listen, stopListening } from "./api/http-server.js";
+import { addApiRoutes } from "./api/route-table.js";
+import type { Services } from "./api/services.js";
+import { Chore, type ChoreDefinition } from "./base/chore.js";
+import { type Clock, systemClock } from "./base/clock.js";
+import { Ids } from "./base/ids.js";
+import { createLog, type Log } from "./base/log.js";
+import type { Config } from "./config.js";
+import { Attempts } from "./delivery/attempt.js";
+import { SURVEY_EVERY_MS } from "./delivery/backlog.js";
+import { Dispatcher } from "./delivery/dispatcher.js";
+import { soleMembership } from "./delivery/membership.js";
+import { Directory } from "./directory/directory.js";
+import { Egress, type EgressOptions } from "./egress/egress.js";
+import { Guard } from "./egress/guard.js";
+import { Endpoints } from "./endpoints/endpoints.js";
+import { Intake } from "./events/intake.js";
+import { cancellationChore } from "./history/cancellation.js";
+import { Redeliveries } from "./history/redelivery.js";
+import { retentionChore } from "./history/retention.js";
+import { tenantErasureChore } from "./history/tenant-erasure.js";
+import { BUILT_IN_PROFILES } from "./profiles/built-in.js";
+import { openSealer } from "./secrets/master-key.js";
+import type { Database } from "./store/database.js";
+import { openSqlite } from "./store/sqlite/open.js";
+import { Keys } from "./tenants/keys.js";
+import { Tenants } from "./tenants/tenants.js";
+
+/** What a test may put in place of the real thing. */
+export interface Surroundings {
+  clock?: Clock;
+  random?: () => number;
+  log?: Log;
+  network?: Pick<EgressOptions, "resolver" | "dialler" | "ca">;
+}
+
+export interface Server {
+  /** Where it listens. */
+  readonly url: string;
+  /** Made by the first start that has no operator key, and never known again. */
+  readonly firstKey: string | undefined;
+  readonly services: Services;
+  /** Stops intake, lets attempts in flight finish, and leaves the rest pending. */
+  stop(): Promise<void>;
+}
+
+export async function startServer(
+  config: Config,
+  surroundings: Surroundings = {},
+): Promise<Server> {
+  const database = openSqlite(config.data);
+  try {
+    return await startOn(database, config, surroundings);
+  } catch (error) {
+    await database.close();
+    throw error;
+  }
+}
+
+async function startOn(database: Database, config: Config, given: Surroundings): Promise<Server> {
+  const { clock = systemClock, random = Math.random, log = createLog(config.logLevel) } = given;
+  const chores: Chore[] = [];
+  const addChore = (definition: ChoreDefinition): Chore => {
+    const chore = new Chore(definition, clock, log);
+    chores.push(chore);
+    return chore;
+  };
+
+  const ids = new Ids(clock);
+  const profiles = BUILT_IN_PROFILES;
+  const sealer = await openSealer(database, config.masterKey, config.data);
+  const directory = new Directory(database, profiles, sealer);
+  const core = { clock, ids, log, database, profiles, directory };
+
+  const guard = new Guard(config.trustDestination);
+  const egress = new Egress({ ...given.network, guard, clock });
+  const attempts = new Attempts({ egress, clock, log, random });
+  const membership = await soleMembership(database);
+  const courier = new Dispatcher({ ...core, membership, attempts });
+
+  addChore({ name: "survey", everyMs: SURVEY_EVERY_MS, run: () => courier.tend() });
+  addChore(cancellationChore(database));
+  addChore(retentionChore(database, clock, config.retentionDays));
+  const tenantErasure = addChore(tenantErasureChore(database, clock));
+
+  const keys = new Keys(database, ids, config.operatorKey);
+  const intake = new Intake({ ...core, courier });
+  const services: Services = {
+    ...core,
+    keys,
+    intake,
+    tenants: new Tenants({ ...core, keys, finishErasures: () => tenantErasure.wake() }),
+    endpoints: new Endpoints({ ...core, guard, sealer }),
+    redeliveries: new Redeliveries({ ...core, courier }),
+  };
+
+  const app = createHttpServer(log);
+  addHealthRoutes(app, database, intake);
+  addApiRoutes(app, services);
+  const url = await listen(app, config.host, config.port);
+  const firstKey = await keys.createFirst();
+  for (const chore of chores) chore.wake();
+
+  async function stop(): Promise<void> {
+    await Promise.all([courier.drain(), stopListening(app), ...chores.map((it) => it.stop())]);
+    await intake.idle();
+    await courier.close();
+    await egress.close();
+    await database.close();
+  }
+  return { url, firstKey, services, stop };
+}
