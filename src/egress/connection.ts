@@ -1,6 +1,9 @@
 import type { Socket } from "node:net";
-import { Client, type Dispatcher, errors } from "undici";
+import { Client, type Dispatcher } from "undici";
 import { MINUTE } from "../base/clock.js";
+
+// Not undici's SocketError, on which it would ask for a socket again, without end.
+const GONE = Object.assign(new Error("The socket has closed"), { code: "EPIPE" });
 
 /** One checked socket, which carries one request at a time. It never reconnects. */
 export class Connection {
@@ -23,7 +26,7 @@ export class Connection {
       connect: (_, connected) =>
         process.nextTick(() => {
           if (this.usable) connected(null, socket);
-          else connected(new errors.SocketError("closed"), null);
+          else connected(GONE, null);
         }),
       // The exchange's one deadline stands in for both.
       headersTimeout: 0,

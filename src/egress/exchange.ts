@@ -68,6 +68,7 @@ export class Exchange implements Dispatcher.DispatchHandler {
 
   onData(chunk: Buffer): boolean {
     if (this.#answer?.add(chunk) !== false) return true;
+    // Enough of the body: end as the deadline would, with the status deciding.
     process.nextTick(() => this.stop(TIMED_OUT));
     return false;
   }

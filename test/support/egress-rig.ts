@@ -74,6 +74,15 @@ export function loopbackDialler(dialled: string[] = []): Dialler {
   };
 }
 
+/** Dials loopback, and records each socket. */
+export function recordingDialler(sockets: Socket[]): Dialler {
+  return async (address, port, signal) => {
+    const socket = await loopbackDialler()(address, port, signal);
+    sockets.push(socket);
+    return socket;
+  };
+}
+
 /** An `Egress` on a manual clock that knows only `names` and can reach only loopback. */
 export function egressRig({
   trust = ["127.0.0.1"],
