@@ -12,12 +12,12 @@ const MIN_EMBEDDED_LENGTH = 8;
 const TOKEN_SHAPES = new RegExp(
   [
     // The words that follow "Bearer" in an ordinary error message are left readable.
-    String.raw`(?<=(?:[Bb]earer|BEARER)[ \t+]{1,8})(?!(?:[Tt]okens?|auth|authentication|authorization|scheme)\.?(?![\w.~+/=-])|(?:realm|error)=)[\w.~/-][\w.~+/=-]*`,
+    String.raw`(?<=bearer[ \t+]{1,8})(?!(?:tokens?|auth|authentication|authorization|scheme)\.?(?![\w.~+/=-])|(?:realm|error)=)[\w.~/-][\w.~+/=-]*`,
     String.raw`(?<![\w-])eyJ[\w-]+\.[\w-]+\.[\w-]*`,
     String.raw`wb[sl]?_[\w-]{43,}`,
     String.raw`whsec_[\w+/=-]{16,}`,
   ].join("|"),
-  "g",
+  "gi",
 );
 const TOKEN_HINT = /bearer|eyJ|wb[sl]?_|whsec_/i;
 
