@@ -15,7 +15,13 @@ export interface VerifiedRequest {
   unverified?: ("id" | "type")[];
 }
 
-const FIELDS = { id: "{event_id}", type: "{event_type}" };
+/** Where a profile carries the event's id or type. */
+interface Source {
+  name: "id" | "type";
+  header: string | undefined;
+  headerIsSigned: boolean;
+  member: string | undefined;
+}
 
 /** Reads the event from a request whose signature is known to be good. */
 export function openEnvelope(
@@ -26,25 +32,42 @@ export function openEnvelope(
   const payload = parsePayload(body);
   checkVersion(profile, payload);
   const event: VerifiedRequest = { id: "", type: "", payload };
-  for (const name of ["id", "type"] as const) {
-    const field = FIELDS[name];
-    const header = headerOf(profile, field);
+  for (const { name, header, headerIsSigned, member } of sourcesOf(profile)) {
     const inHeader = header === undefined ? "" : readHeader(headers, header);
-    const inBody = readMember(profile, payload, field);
+    const inBody = member === undefined ? undefined : payload[member];
     if (name === "id" && profile.envelope?.idMatchesHeader && inBody !== inHeader) {
       throw new VerificationError(
         "id_mismatch",
-        `The id in the body differs from the ${header} header. Do not act on this request; report it to the sender.`,
+        `The id in the body differs from the ${header} header.`,
+        "Do not act on this request; report it to the sender.",
       );
     }
-    const signed = signs(profile, field) ? inHeader : inBody;
-    event[name] = signed || inHeader;
-    if (event[name] === "")
+    const signed = headerIsSigned ? inHeader : inBody;
+    if (typeof signed === "string" && signed !== "") {
+      event[name] = signed;
+    } else if (inHeader !== "") {
+      event[name] = inHeader;
+      event.unverified = [...(event.unverified ?? []), name];
+    } else {
       throw invalidPayload(`has no event ${name} where ${profile.name} puts it`);
-    if (signed === "") event.unverified = [...(event.unverified ?? []), name];
+    }
   }
   return event;
 }
+
+const sourcesOf = perProfile((profile) =>
+  (["id", "type"] as const).map((name): Source => {
+    const field = `{event_${name}}`;
+    const members = profile.envelope?.members ?? {};
+    const member = Object.keys(members).find((key) => members[key] === field);
+    return {
+      name,
+      member,
+      header: headerOf(profile, field),
+      headerIsSigned: signs(profile, field),
+    };
+  }),
+);
 
 function parsePayload(body: string): Payload {
   let payload: unknown;
@@ -65,24 +88,15 @@ function checkVersion({ envelope, name }: Profile, payload: Payload): void {
   if (payload[envelope.versionMember] === known) return;
   throw new VerificationError(
     "unknown_version",
-    `The body's ${envelope.versionMember} is not ${JSON.stringify(known)}, the only one that this ${name} profile knows. Update the receiver, then have the event redelivered.`,
+    `The body's ${envelope.versionMember} is not ${JSON.stringify(known)}, the only one that this ${name} profile knows.`,
+    "Update the receiver, then have the event redelivered.",
   );
-}
-
-function readMember(profile: Profile, payload: Payload, field: string): string {
-  const member = memberNamesOf(profile).get(field);
-  const value = member === undefined ? undefined : payload[member];
-  return typeof value === "string" ? value : "";
 }
 
 function invalidPayload(fault: string): VerificationError {
   return new VerificationError(
     "invalid_payload",
-    `The request is signed correctly, but its body ${fault}. Check that sender and receiver use the same profile.`,
+    `The request is signed correctly, but its body ${fault}.`,
+    "Check that sender and receiver use the same profile.",
   );
 }
-
-const memberNamesOf = perProfile(
-  ({ envelope }) =>
-    new Map(Object.entries(envelope?.members ?? {}).map(([name, field]) => [field, name])),
-);

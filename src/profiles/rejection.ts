@@ -15,9 +15,14 @@ export type RejectionReason =
 export class VerificationError extends Error {
   override readonly name = "VerificationError";
   readonly reason: RejectionReason;
+  /** The message's two halves. */
+  readonly fault: string;
+  readonly remedy: string;
 
-  constructor(reason: RejectionReason, message: string) {
-    super(message);
+  constructor(reason: RejectionReason, fault: string, remedy: string) {
+    super(`${fault} ${remedy}`);
     this.reason = reason;
+    this.fault = fault;
+    this.remedy = remedy;
   }
 }

@@ -15,7 +15,7 @@ export class InvalidSecret extends Error {
   override readonly name = "InvalidSecret";
 
   constructor(profile: Profile) {
-    super(`A ${profile.name} secret must be ${describeForm(profile.secret)}.`);
+    super(`A ${profile.name} secret must be ${describeSecret(profile)}.`);
   }
 }
 
@@ -52,7 +52,13 @@ function encode(bytes: Buffer, encoding: SecretEncoding): string {
   return encoding === "base64-unpadded" ? text.replaceAll("=", "") : text;
 }
 
-function describeForm({ key, prefix, encoding, minLength, maxLength }: SecretForm): string {
+export function describeKey({ secret: { key, prefix } }: Profile): string {
+  if (key === "text") return "the whole secret as text";
+  return prefix ? `the decoded bytes after ${prefix}` : "the decoded bytes";
+}
+
+export function describeSecret(profile: Profile): string {
+  const { key, prefix, encoding, minLength, maxLength } = profile.secret;
   const length = minLength === maxLength ? `${minLength}` : `${minLength} to ${maxLength}`;
   if (key === "text") return `${length} characters of text`;
   const encoded = `${length} bytes in ${ENCODINGS[encoding].label}`;

@@ -26,7 +26,8 @@ export function readSignedRequest(profile: Profile, headers: RequestHeaders): Si
   if (value === "") {
     throw new VerificationError(
       "missing_signature",
-      `The request has no ${header} header. Check that the endpoint has a secret and uses the ${profile.name} profile, and that no proxy drops the header.`,
+      `The request has no ${header} header.`,
+      `Check that the endpoint has a secret and uses the ${profile.name} profile, and that no proxy drops the header.`,
     );
   }
   const entries = value.split(separator).map((entry) => entry.trim());
@@ -80,7 +81,8 @@ function readTimestamp(
   const header = inSignature ? profile.signature.header : headerOf(profile, "{timestamp}");
   throw new VerificationError(
     "invalid_timestamp",
-    `The ${header} header holds no time in Unix seconds. Check that the endpoint uses the ${profile.name} profile.`,
+    `The ${header} header holds no time in Unix seconds.`,
+    `Check that the endpoint uses the ${profile.name} profile.`,
   );
 }
 
@@ -90,7 +92,8 @@ function requireField(profile: Profile, headers: RequestHeaders, field: string):
   if (value !== "") return value;
   throw new VerificationError(
     "missing_header",
-    `The request has no ${header} header. Check that the endpoint uses the ${profile.name} profile, and that no proxy drops the header.`,
+    `The request has no ${header} header.`,
+    `Check that the endpoint uses the ${profile.name} profile, and that no proxy drops the header.`,
   );
 }
 
