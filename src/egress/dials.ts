@@ -15,10 +15,15 @@ export interface DialEvents {
   stalled(): void;
 }
 
-/** The connections that one pool is opening, and the pace at which it may open more. */
+/**
+ * The connections that one pool is opening, and the pace at which it may open more. The pace
+ * doubles with each round of dials while no connection comes free, and falls back when they do:
+ * a handshake costs as much CPU as a hundred requests, so waiting is then the quicker way.
+ */
 export class Dials {
   readonly #all = new Map<AbortController, Timer[]>();
   readonly #recent = new Set<AbortController>();
+  #pace = MIN_AT_ONCE;
 
   constructor(
     private readonly clock: Clock,
@@ -30,7 +35,15 @@ export class Dials {
   }
 
   hasRoom(openConnections: number): boolean {
-    return this.#recent.size < Math.min(Math.max(MIN_AT_ONCE, openConnections), MAX_AT_ONCE);
+    return this.#recent.size < Math.min(Math.max(this.#pace, openConnections / 8), MAX_AT_ONCE);
+  }
+
+  speedUp(): void {
+    if (this.#pace < MAX_AT_ONCE) this.#pace++;
+  }
+
+  slowDown(): void {
+    if (this.#pace > MIN_AT_ONCE) this.#pace--;
   }
 
   start(timeoutMs: number): void {

@@ -1,10 +1,12 @@
 import type { ServerResponse } from "node:http";
 import type { Socket } from "node:net";
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, onTestFinished } from "vitest";
+import { TestAuthority } from "../../test/support/certificates.js";
 import {
   codedError,
   egressRig,
   httpListener,
+  httpsListener,
   loopbackDialler,
   recordingDialler,
   TIMEOUT_MS,
@@ -38,7 +40,35 @@ describe("growth", () => {
       ++dials <= 4 ? loopbackDialler()(...to) : new Promise(() => {});
     const { post } = egressRig({ dialler });
     expect(tally(await times(1600, () => post(url)))).toEqual({ succeeded: 1600 });
-    expect(dials).toBe(4 + 8);
+    expect(dials).toBeLessThanOrEqual(4 + 12);
+  });
+
+  it("dials at a doubling pace while no connection comes free", async () => {
+    let requests = 0;
+    const { url } = await httpListener(() => requests++);
+    const held: (() => void)[] = [];
+    const dialler: Dialler = async (...to) => {
+      await new Promise<void>((resolve) => held.push(resolve));
+      return loopbackDialler()(...to);
+    };
+    const { post } = egressRig({ dialler });
+    times(200, () => post(url));
+    await turnsUntil(() => held.length > 0);
+    for (const round of [8, 16, 32]) {
+      expect(held).toHaveLength(round);
+      const expected = requests + round;
+      for (const connect of held.splice(0)) connect();
+      await turnsUntil(() => requests === expected);
+    }
+  });
+
+  it("makes far fewer handshakes than a burst to a fast receiver has requests", async () => {
+    const authority = new TestAuthority();
+    onTestFinished(() => authority.remove());
+    const { url, counts } = await httpsListener(authority.issue());
+    const { post } = egressRig({ ca: authority.ca });
+    expect(tally(await times(1600, () => post(url)))).toEqual({ succeeded: 1600 });
+    expect(counts.accepted).toBeLessThan(400);
   });
 
   it("has no cap, so requests that hang do not hold up a neighbour on the same origin", async () => {

@@ -68,11 +68,12 @@ export class Pool implements Lender {
   }
 
   release(connection: Connection): void {
-    connection.mayBeStale = true;
     if (!connection.usable) {
       this.discard(connection);
       return;
     }
+    connection.mayBeStale = true;
+    this.#dials.slowDown();
     const next = this.#waiting.shift();
     if (next) this.#lend(connection, next);
     else this.#rest(connection);
@@ -109,6 +110,7 @@ export class Pool implements Lender {
 
   #adopt(socket: Socket): void {
     this.#failuresInARow = 0;
+    this.#dials.speedUp();
     const connection = new Connection(this.route.url.origin, socket);
     // A connection in use is discarded by its exchange, which hears of the close from undici.
     socket.once("close", () => this.#open.get(connection) ?? this.discard(connection));
