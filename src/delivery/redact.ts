@@ -8,12 +8,16 @@ const REDACTED = "[redacted]";
 const MIN_SECRET_LENGTH = 4;
 /** A shorter value is an echo only where it stands alone, not inside a longer word or number. */
 const MIN_EMBEDDED_LENGTH = 8;
+/** Enough of a token to recognise its shape. */
+const SHAPE_LENGTH = 128;
+/** The most characters that one character takes when escaped, as in `%E7%A5%A8`. */
+const LONGEST_ESCAPE = 9;
 
 const TOKEN_SHAPES = new RegExp(
   [
     // The words that follow "Bearer" in an ordinary error message are left readable.
     String.raw`(?<=bearer[ \t+]{1,8})(?!(?:tokens?|auth|authentication|authorization|scheme)\.?(?![\w.~+/=-])|(?:realm|error)=)[\w.~/-][\w.~+/=-]*`,
-    String.raw`(?<![\w-])eyJ[\w-]+\.[\w-]+\.[\w-]*`,
+    String.raw`(?<![\w-])eyJ[\w-]{8,}\.[\w-]+(?:\.[\w-]*)?`,
     String.raw`wb[sl]?_[\w-]{43,}`,
     String.raw`whsec_[\w+/=-]{16,}`,
   ].join("|"),
@@ -31,7 +35,7 @@ export function keptResponse(body: Buffer, secrets: readonly string[]): string {
   const cut = body.length > KEPT_BYTES ? wholeCharacters(body).length : text.length;
   let kept = "";
   let position = 0;
-  for (const [start, end] of secretSpans(text, secrets)) {
+  for (const [start, end] of secretSpans(text, cut, secrets)) {
     if (start >= cut) break;
     if (start >= position) kept += text.slice(position, start) + REDACTED;
     position = Math.max(position, end);
@@ -44,25 +48,39 @@ function wholeCharacters(bytes: Buffer): string {
   return new StringDecoder().write(bytes.subarray(0, KEPT_BYTES));
 }
 
-function secretSpans(source: string, secrets: readonly string[]): Span[] {
-  if (source.length < MIN_SECRET_LENGTH) return [];
+/** The spans that start before `cut`, and perhaps some later ones, in order of their starts. */
+function secretSpans(answer: string, cut: number, secrets: readonly string[]): Span[] {
+  if (answer.length < MIN_SECRET_LENGTH) return [];
   const needles = secrets.flatMap(echoesOf);
+  const longest = Math.max(SHAPE_LENGTH, ...needles.map((needle) => needle.length));
+  return readingsOf(answer.slice(0, cut + longest * LONGEST_ESCAPE))
+    .flatMap(({ text, sourceIndex }) =>
+      [...needles.flatMap((needle) => echoSpans(text, cut, needle)), ...tokenSpans(text)].map(
+        ([start, end]): Span => [sourceIndex(start), sourceIndex(end)],
+      ),
+    )
+    .sort((a, b) => a[0] - b[0]);
+}
+
+/** `cut` bounds the search in any reading, since undoing escapes only moves text nearer the start. */
+function echoSpans(text: string, cut: number, needle: string): Span[] {
   const spans: Span[] = [];
-  for (const { text, sourceIndex } of readingsOf(source)) {
-    for (const needle of needles) {
-      for (const start of occurrences(text, needle)) {
-        const end = start + needle.length;
-        if (needle.length >= MIN_EMBEDDED_LENGTH || standsAlone(text, start, end)) {
-          spans.push([sourceIndex(start), sourceIndex(end)]);
-        }
-      }
-    }
-    if (!TOKEN_HINT.test(text)) continue;
-    for (const { index, 0: token } of text.matchAll(TOKEN_SHAPES)) {
-      spans.push([sourceIndex(index), sourceIndex(index + token.length)]);
-    }
+  for (const start of occurrences(text.slice(0, cut + needle.length), needle)) {
+    const end = start + needle.length;
+    if (needle.length < MIN_EMBEDDED_LENGTH && !standsAlone(text, start, end)) continue;
+    const last = spans.at(-1);
+    if (last && start < last[1]) last[1] = end;
+    else spans.push([start, end]);
   }
-  return spans.sort((a, b) => a[0] - b[0]);
+  return spans;
+}
+
+function tokenSpans(text: string): Span[] {
+  if (!TOKEN_HINT.test(text)) return [];
+  return [...text.matchAll(TOKEN_SHAPES)].map(({ index, 0: token }) => [
+    index,
+    index + token.length,
+  ]);
 }
 
 /** The forms that a value takes in an echo once escapes are undone. */
