@@ -5,6 +5,7 @@ import { BodyBudget } from "./request-body.js";
 import { API_PREFIX, type Route } from "./route.js";
 import { deliveryRoutes } from "./routes/deliveries.js";
 import { endpointRoutes } from "./routes/endpoints.js";
+import { eventTypeRoutes } from "./routes/event-types.js";
 import { eventRoutes } from "./routes/events.js";
 import { keyRoutes } from "./routes/keys.js";
 import { tenantRoutes } from "./routes/tenants.js";
@@ -14,7 +15,7 @@ export const ROUTE_GROUPS: Readonly<Record<string, readonly Route[]>> = {
   Tenants: tenantRoutes,
   Keys: keyRoutes,
   Endpoints: endpointRoutes,
-  Events: eventRoutes,
+  Events: [...eventRoutes, ...eventTypeRoutes],
   Deliveries: deliveryRoutes,
 };
 
