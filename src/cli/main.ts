@@ -3,6 +3,7 @@ import { Command } from "commander";
 import { Refusal } from "../base/refusal.js";
 import { SetupError } from "../base/setup-error.js";
 import { VERSION } from "../base/version.js";
+import { demoCommand } from "./demo.js";
 import { dropEmptyVariables } from "./flags.js";
 import { keysCommand } from "./keys.js";
 import { serveCommand } from "./serve.js";
@@ -14,6 +15,7 @@ const program = new Command("waybill")
   .description("A self-hosted webhook service for document-processing platforms.")
   .version(VERSION)
   .addCommand(serveCommand())
+  .addCommand(demoCommand())
   .addCommand(keysCommand());
 
 try {

@@ -1,0 +1,55 @@
+import { randomBytes } from "node:crypto";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { MINUTE } from "../base/clock.js";
+import { parseTrustedDestination } from "../egress/trust.js";
+import { startServer } from "../server.js";
+import { invoiceScene } from "./invoice-scene.js";
+import { Stage } from "./stage.js";
+
+const SCENES: ((stage: Stage) => Promise<void>)[] = [invoiceScene];
+
+/** Aborts on Ctrl-C, so that the demo still cleans up, or when something never happens. */
+function endingSignal(): AbortSignal {
+  const ending = new AbortController();
+  const interrupt = (): void => ending.abort(new Error("It was interrupted."));
+  process.on("SIGINT", interrupt).on("SIGTERM", interrupt);
+  setTimeout(() => ending.abort(new Error("It ran out of time.")), MINUTE).unref();
+  return ending.signal;
+}
+
+async function play(data: string, signal: AbortSignal): Promise<void> {
+  const operatorKey = randomBytes(24).toString("hex");
+  const server = await startServer({
+    host: "127.0.0.1",
+    port: 0,
+    data,
+    trustDestination: [parseTrustedDestination("127.0.0.1")],
+    retentionDays: 30,
+    logLevel: "error",
+    operatorKey,
+  });
+  const stage = new Stage(server.url, operatorKey, signal);
+  try {
+    console.log(`A throwaway Waybill is running at ${server.url}`);
+    for (const scene of SCENES) await scene(stage);
+  } finally {
+    stage.close();
+    await server.stop();
+  }
+}
+
+export async function runDemo(): Promise<void> {
+  const signal = endingSignal();
+  const data = mkdtempSync(join(tmpdir(), "waybill-demo-"));
+  try {
+    await play(data, signal);
+    console.log("\nAll done, and nothing is left behind. `waybill serve` starts a real server.");
+  } catch (error) {
+    console.error(`\nThe demo failed. ${(signal.reason ?? error).message}`);
+    process.exitCode = 1;
+  } finally {
+    rmSync(data, { recursive: true, force: true });
+  }
+}
