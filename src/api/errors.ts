@@ -13,11 +13,12 @@ const CLIENT_ERRORS: Record<string, Refusal> = {
 };
 const MALFORMED = new Refusal(400, "malformed_request", "The request is not valid HTTP.");
 
-export function refusalAnswer({ status, code, message, retryAfterSeconds }: Refusal): Answer {
+export function refusalAnswer(refusal: Refusal): Answer {
+  const { status, code, message, field, retryAfterSeconds } = refusal;
   const headers: Record<string, string | number> = {};
   if (retryAfterSeconds !== undefined) headers["retry-after"] = retryAfterSeconds;
   if (status === 401) headers["www-authenticate"] = "Bearer";
-  return { status, headers, body: { error: { code, message } } };
+  return { status, headers, body: { error: { code, message, ...(field && { field }) } } };
 }
 
 export function toRefusal(error: unknown, requestId: string, log: Log): Refusal {

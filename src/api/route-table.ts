@@ -8,13 +8,14 @@ import { endpointRoutes } from "./routes/endpoints.js";
 import { eventTypeRoutes } from "./routes/event-types.js";
 import { eventRoutes } from "./routes/events.js";
 import { keyRoutes } from "./routes/keys.js";
+import { profileRoutes } from "./routes/profiles.js";
 import { tenantRoutes } from "./routes/tenants.js";
 import type { Services } from "./services.js";
 
 export const ROUTE_GROUPS: Readonly<Record<string, readonly Route[]>> = {
   Tenants: tenantRoutes,
   Keys: keyRoutes,
-  Endpoints: endpointRoutes,
+  Endpoints: [...endpointRoutes, ...profileRoutes],
   Events: [...eventRoutes, ...eventTypeRoutes],
   Deliveries: deliveryRoutes,
 };

@@ -15,14 +15,14 @@ export function parseTime(text: string, field: string): number {
   // Date.parse rolls 30 February over into March.
   if (Number.isFinite(parsed) && new Date(`${day}Z`).toISOString().startsWith(`${day}`))
     return parsed;
-  throw invalid(`${field} must be an ISO 8601 time, such as 2027-01-31T09:30:00Z.`);
+  throw invalid(`${field} must be an ISO 8601 time, such as 2027-01-31T09:30:00Z.`).about(field);
 }
 
 export function parsePeriod(given: { since?: string; until?: string }): Period {
   const since = given.since === undefined ? undefined : parseTime(given.since, "since");
   const until = given.until === undefined ? undefined : parseTime(given.until, "until");
   if (since !== undefined && until !== undefined && until < since) {
-    throw invalid("until must not be before since.");
+    throw invalid("until must not be before since.").about("until");
   }
   return { since, until };
 }

@@ -19,12 +19,12 @@ function checkOf(schema: TSchema): TypeCheck<TSchema> {
 }
 
 /** `/events/3/type` as `events[3].type`. */
-function fieldName(path: string, root: string): string {
+function fieldName(path: string): string {
   const name = path
     .replace(/\/(\d+)(?=\/|$)/g, "[$1]")
     .replaceAll("/", ".")
     .slice(1, 200);
-  return name.replaceAll("~1", "/").replaceAll("~0", "~") || root;
+  return name.replaceAll("~1", "/").replaceAll("~0", "~");
 }
 
 /** What is wrong with a nullable value is what is wrong with it as its other type. */
@@ -34,8 +34,7 @@ function innermost(error: ValueError): ValueError {
   return inner ? innermost(inner) : error;
 }
 
-function refusalFor({ type, path, schema, value, message }: ValueError, root: string): Refusal {
-  const field = fieldName(path, root);
+function refusalFor({ type, schema, value, message }: ValueError, field: string): Refusal {
   const notes = schema as Annotations;
   const expected = notes[EXPECTED];
   if (notes[CAPACITY] && (type === ValueErrorType.ArrayMaxItems || value instanceof RawJson)) {
@@ -64,8 +63,10 @@ export function validated<Schema extends TSchema>(
   root: string,
 ): Static<Schema> {
   const error = isValid(schema, value) ? undefined : checkOf(schema).Errors(value).First();
-  if (error) throw refusalFor(innermost(error), root);
-  return value;
+  if (!error) return value;
+  const cause = innermost(error);
+  const field = fieldName(cause.path);
+  throw refusalFor(cause, field || root).about(field);
 }
 
 function queryValue(schema: TSchema | undefined, text: unknown): unknown {

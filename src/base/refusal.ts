@@ -3,6 +3,9 @@
  * the remedy, and never holds a secret.
  */
 export class Refusal extends Error {
+  /** The member of the request that caused it, such as `headers.Host`, for a form to point at. */
+  field?: string;
+
   constructor(
     readonly status: number,
     readonly code: string,
@@ -10,6 +13,11 @@ export class Refusal extends Error {
     readonly retryAfterSeconds?: number,
   ) {
     super(message);
+  }
+
+  about(field: string): this {
+    this.field = field;
+    return this;
   }
 }
 

@@ -48,13 +48,15 @@ export function checkedSecret(profile: Profile, given: string | null | undefined
   if (given === null) {
     if (profile.allowsUnsigned) return null;
     const message = `The ${profile.name} profile always signs, so its endpoints need a secret. Rotate the secret to replace it.`;
-    throw new Refusal(422, "secret_required", message);
+    throw new Refusal(422, "secret_required", message).about("secret");
   }
   try {
     signingKey(profile, given);
   } catch (error) {
     if (!(error instanceof InvalidSecret)) throw error;
-    throw new Refusal(422, "invalid_secret", `secret is not valid. ${error.message}`);
+    throw new Refusal(422, "invalid_secret", `secret is not valid. ${error.message}`).about(
+      "secret",
+    );
   }
   return given.trim();
 }

@@ -28,7 +28,7 @@ export interface EditRules {
 function checkedUrl(text: string, draft: Draft, tenantId: string, guard: Guard): string {
   const url = text.trim();
   const refusal = guard.checkUrl(url, tenantId, draft.profile.urlRules);
-  if (refusal) throw new Refusal(422, "invalid_url", refusal.message);
+  if (refusal) throw new Refusal(422, "invalid_url", refusal.message).about("url");
   return url;
 }
 

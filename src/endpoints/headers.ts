@@ -1,4 +1,4 @@
-import { invalid } from "../base/refusal.js";
+import { invalid, type Refusal } from "../base/refusal.js";
 import type { EndpointSecrets, Profiles } from "../directory/endpoint.js";
 import { managesHeader } from "../profiles/sign.js";
 
@@ -30,15 +30,21 @@ const MANAGED = new Set([
 
 type Headers = EndpointSecrets["headers"];
 
+function invalidHeader(name: string, fault: string): Refusal {
+  return invalid(`headers.${name} ${fault}`).about(`headers.${name}`);
+}
+
 function checkName(name: string, profiles: Profiles): void {
   if (!NAME.test(name)) {
     const shown = JSON.stringify(name.split(":")[0]?.slice(0, 40));
-    throw invalid(`headers has a name that starts ${shown}. Use only letters, digits and "-".`);
+    throw invalid(
+      `headers has a name that starts ${shown}. Use only letters, digits and "-".`,
+    ).about("headers");
   }
   const isManaged =
     MANAGED.has(name.toLowerCase()) ||
     [...profiles.values()].some((profile) => managesHeader(profile, name));
-  if (isManaged) throw invalid(`headers.${name} is a header that Waybill manages. Remove it.`);
+  if (isManaged) throw invalidHeader(name, "is a header that Waybill manages. Remove it.");
 }
 
 function checkedValue(name: string, value: string, saved: Headers): string {
@@ -46,11 +52,12 @@ function checkedValue(name: string, value: string, saved: Headers): string {
   if (value === MASK) {
     const kept = saved.find(([savedName]) => savedName.toLowerCase() === name.toLowerCase());
     if (kept) return kept[1];
-    throw invalid(`headers.${name} is the mask that hides a value. Give the value itself.`);
+    throw invalidHeader(name, "is the mask that hides a value. Give the value itself.");
   }
   if (VALUE.test(value) && value.length <= MAX_VALUE_LENGTH) return value.trim();
-  throw invalid(
-    `headers.${name} must be one line of at most ${MAX_VALUE_LENGTH} printable ASCII characters. Encode anything else, for example as Base64.`,
+  throw invalidHeader(
+    name,
+    `must be one line of at most ${MAX_VALUE_LENGTH} printable ASCII characters. Encode anything else, for example as Base64.`,
   );
 }
 
@@ -63,7 +70,7 @@ export function checkedHeaders(
   return Object.entries(given).map(([name, value]) => {
     checkName(name, profiles);
     if (seen.has(name.toLowerCase())) {
-      throw invalid(`headers.${name} differs only in letter case from another name. Keep one.`);
+      throw invalidHeader(name, "differs only in letter case from another name. Keep one.");
     }
     seen.add(name.toLowerCase());
     return [name, checkedValue(name, value, saved)];

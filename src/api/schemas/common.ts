@@ -73,7 +73,17 @@ export function Page<Item extends TSchema>(
 }
 
 export const ErrorAnswer = Type.Object(
-  { error: Closed({ code: Type.String(), message: Type.String() }) },
+  {
+    error: Closed({
+      code: Type.String(),
+      message: Type.String(),
+      field: Type.Optional(
+        Type.String({
+          description: "The member at fault, such as `events[3].type`, where one is.",
+        }),
+      ),
+    }),
+  },
   { title: "Error" },
 );
 
