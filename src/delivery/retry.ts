@@ -1,10 +1,10 @@
 import { SECOND } from "../base/clock.js";
+import { retryAfterMs } from "../base/retry-after.js";
 import type { Endpoint } from "../directory/endpoint.js";
 import type { SendResult } from "../egress/egress.js";
 import { answerVerdict } from "../profiles/statuses.js";
 import type { PendingDelivery } from "../store/queue.js";
 import type { AttemptResult } from "../store/results.js";
-import { retryAfterMs } from "./retry-after.js";
 
 const MAX_JITTER = 0.1;
 const STATUSES_WITH_RETRY_AFTER = [429, 503];

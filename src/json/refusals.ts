@@ -6,12 +6,12 @@ const LINE_FEED = 0x0a;
 const LONGEST_NAME_SHOWN = 100;
 
 /** Where the text begins: after its byte order mark, if it has one. */
-export function startOfText(bytes: Buffer): number {
+export function startOfText(bytes: Uint8Array): number {
   return bytes.length >= 3 && bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf ? 3 : 0;
 }
 
 /** Columns count characters, as an editor does. */
-function place(bytes: Buffer, at: number): string {
+function place(bytes: Uint8Array, at: number): string {
   let line = 1;
   let column = 1;
   for (let index = startOfText(bytes); index < at; index++) {
@@ -24,7 +24,7 @@ function place(bytes: Buffer, at: number): string {
   return `line ${line}, column ${column}`;
 }
 
-export function expected(what: string, bytes: Buffer, at: number): Refusal {
+export function expected(what: string, bytes: Uint8Array, at: number): Refusal {
   const ending = at >= bytes.length ? ", where the body ends" : "";
   return new Refusal(
     400,
@@ -37,7 +37,7 @@ export function notUtf8(): Refusal {
   return new Refusal(400, "invalid_encoding", "The body is not UTF-8. Encode the JSON as UTF-8.");
 }
 
-export function duplicateMember(name: string, bytes: Buffer, at: number): Refusal {
+export function duplicateMember(name: string, bytes: Uint8Array, at: number): Refusal {
   const shown = name.length > LONGEST_NAME_SHOWN ? `${name.slice(0, LONGEST_NAME_SHOWN)}…` : name;
   return new Refusal(
     400,
@@ -46,7 +46,7 @@ export function duplicateMember(name: string, bytes: Buffer, at: number): Refusa
   );
 }
 
-export function nestedTooDeeply(bytes: Buffer, at: number): Refusal {
+export function nestedTooDeeply(bytes: Uint8Array, at: number): Refusal {
   return new Refusal(
     422,
     "nesting_too_deep",

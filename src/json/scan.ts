@@ -33,7 +33,7 @@ const UNESCAPED = byteSet((character) => character >= " " && !'"\\'.includes(cha
 const SHORT_ESCAPE = byteSet((character) => '"\\/bfnrt'.includes(character));
 const HEX_DIGIT = byteSet((character) => /[0-9a-fA-F]/.test(character));
 
-export function skipWhitespace(bytes: Buffer, at: number): number {
+export function skipWhitespace(bytes: Uint8Array, at: number): number {
   while (at < bytes.length) {
     const byte = bytes[at] as number;
     if (byte > SPACE || WHITESPACE[byte] === 0) break;
@@ -42,7 +42,7 @@ export function skipWhitespace(bytes: Buffer, at: number): number {
   return at;
 }
 
-export function skipString(bytes: Buffer, at: number): number {
+export function skipString(bytes: Uint8Array, at: number): number {
   const length = bytes.length;
   at++;
   while (at < length) {
@@ -55,7 +55,7 @@ export function skipString(bytes: Buffer, at: number): number {
   throw expected("a closing quote", bytes, at);
 }
 
-function skipEscape(bytes: Buffer, at: number): number {
+function skipEscape(bytes: Uint8Array, at: number): number {
   if (SHORT_ESCAPE[bytes[at] as number] === 1) return at + 1;
   if (bytes[at] !== LETTER_U) throw expected('one of "\\/bfnrtu after a backslash', bytes, at);
   for (let digit = at + 1; digit <= at + 4; digit++) {
@@ -68,14 +68,14 @@ function isDigit(byte: number): boolean {
   return byte >= ZERO && byte <= NINE;
 }
 
-function skipDigits(bytes: Buffer, at: number): number {
+function skipDigits(bytes: Uint8Array, at: number): number {
   if (!isDigit(bytes[at] as number)) throw expected("a digit", bytes, at);
   do at++;
   while (isDigit(bytes[at] as number));
   return at;
 }
 
-function skipNumber(bytes: Buffer, at: number): number {
+function skipNumber(bytes: Uint8Array, at: number): number {
   if (bytes[at] === MINUS) at++;
   at = bytes[at] === ZERO ? at + 1 : skipDigits(bytes, at);
   if (bytes[at] === POINT) at = skipDigits(bytes, at + 1);
@@ -84,7 +84,7 @@ function skipNumber(bytes: Buffer, at: number): number {
   return skipDigits(bytes, bytes[at] === PLUS || bytes[at] === MINUS ? at + 1 : at);
 }
 
-function skipWord(bytes: Buffer, at: number, word: string): number {
+function skipWord(bytes: Uint8Array, at: number, word: string): number {
   for (let index = 1; index < word.length; index++) {
     if (bytes[at + index] !== word.charCodeAt(index)) throw expected("a value", bytes, at);
   }
@@ -92,7 +92,7 @@ function skipWord(bytes: Buffer, at: number, word: string): number {
 }
 
 /** `level` is the one that an object or array here would have. */
-export function skipValue(bytes: Buffer, at: number, level: number): number {
+export function skipValue(bytes: Uint8Array, at: number, level: number): number {
   const byte = bytes[at] as number;
   if (byte === QUOTE) return skipString(bytes, at);
   if (byte === MINUS || isDigit(byte)) return skipNumber(bytes, at);
@@ -104,28 +104,28 @@ export function skipValue(bytes: Buffer, at: number, level: number): number {
   throw expected("a value", bytes, at);
 }
 
-export function skipOpening(bytes: Buffer, at: number, level: number): number {
+export function skipOpening(bytes: Uint8Array, at: number, level: number): number {
   if (level > MAX_DEPTH) throw nestedTooDeeply(bytes, at);
   return skipWhitespace(bytes, at + 1);
 }
 
-export function skipName(bytes: Buffer, at: number): number {
+export function skipName(bytes: Uint8Array, at: number): number {
   if (bytes[at] !== QUOTE) throw expected("a member name in double quotes", bytes, at);
   return skipString(bytes, at);
 }
 
-export function skipColon(bytes: Buffer, at: number): number {
+export function skipColon(bytes: Uint8Array, at: number): number {
   at = skipWhitespace(bytes, at);
   if (bytes[at] !== COLON) throw expected('":"', bytes, at);
   return skipWhitespace(bytes, at + 1);
 }
 
-export function skipComma(bytes: Buffer, at: number, closing: number): number {
+export function skipComma(bytes: Uint8Array, at: number, closing: number): number {
   if (bytes[at] !== COMMA) throw expected(`"," or "${String.fromCharCode(closing)}"`, bytes, at);
   return skipWhitespace(bytes, at + 1);
 }
 
-function skipObject(bytes: Buffer, at: number, level: number): number {
+function skipObject(bytes: Uint8Array, at: number, level: number): number {
   at = skipOpening(bytes, at, level);
   if (bytes[at] === CLOSE_OBJECT) return at + 1;
   for (;;) {
@@ -136,7 +136,7 @@ function skipObject(bytes: Buffer, at: number, level: number): number {
   }
 }
 
-function skipArray(bytes: Buffer, at: number, level: number): number {
+function skipArray(bytes: Uint8Array, at: number, level: number): number {
   at = skipOpening(bytes, at, level);
   if (bytes[at] === CLOSE_ARRAY) return at + 1;
   for (;;) {

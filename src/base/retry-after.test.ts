@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { DAY } from "../base/clock.js";
+import { DAY } from "./clock.js";
 import { retryAfterMs } from "./retry-after.js";
 
 const NOW = Date.parse("2027-03-01T12:00:00Z");

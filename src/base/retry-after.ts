@@ -1,4 +1,4 @@
-import { DAY, SECOND } from "../base/clock.js";
+import { DAY, SECOND } from "./clock.js";
 
 const MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split(" ");
 const TIME = String.raw`(?<time>\d\d:\d\d:\d\d)`;

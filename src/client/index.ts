@@ -1,0 +1,14 @@
+export { WaybillError } from "./error.js";
+export type { PublishOptions } from "./idempotency.js";
+export type { Listing, Page } from "./listing.js";
+export type * from "./resources/deliveries.js";
+export type * from "./resources/endpoints.js";
+export type * from "./resources/event-types.js";
+export type * from "./resources/events.js";
+export type * from "./resources/keys.js";
+export type * from "./resources/platform-keys.js";
+export type * from "./resources/profiles.js";
+export type * from "./resources/tenants.js";
+export type { CallOptions, ClientOptions } from "./transport.js";
+export type { JsonInput, JsonObject, PageQuery } from "./types.js";
+export { Waybill } from "./waybill.js";

@@ -1,0 +1,33 @@
+import { Deliveries } from "./resources/deliveries.js";
+import { Endpoints } from "./resources/endpoints.js";
+import { EventTypes } from "./resources/event-types.js";
+import { Events } from "./resources/events.js";
+import { Keys } from "./resources/keys.js";
+import { PlatformKeys } from "./resources/platform-keys.js";
+import { Profiles } from "./resources/profiles.js";
+import { Tenants } from "./resources/tenants.js";
+import { type ClientOptions, Transport } from "./transport.js";
+
+/** The API of one Waybill server, as one key may call it. */
+export class Waybill {
+  readonly tenants: Tenants;
+  readonly keys: Keys;
+  readonly platformKeys: PlatformKeys;
+  readonly endpoints: Endpoints;
+  readonly events: Events;
+  readonly deliveries: Deliveries;
+  readonly profiles: Profiles;
+  readonly eventTypes: EventTypes;
+
+  constructor(options: ClientOptions) {
+    const transport = new Transport(options);
+    this.tenants = new Tenants(transport);
+    this.keys = new Keys(transport);
+    this.platformKeys = new PlatformKeys(transport);
+    this.endpoints = new Endpoints(transport);
+    this.events = new Events(transport);
+    this.deliveries = new Deliveries(transport);
+    this.profiles = new Profiles(transport);
+    this.eventTypes = new EventTypes(transport);
+  }
+}
