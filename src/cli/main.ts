@@ -6,6 +6,7 @@ import { VERSION } from "../base/version.js";
 import { demoCommand } from "./demo.js";
 import { dropEmptyVariables } from "./flags.js";
 import { keysCommand } from "./keys.js";
+import { migrateCommand } from "./migrate.js";
 import { serveCommand } from "./serve.js";
 
 dropEmptyVariables();
@@ -15,6 +16,7 @@ const program = new Command("waybill")
   .description("A self-hosted webhook service for document-processing platforms.")
   .version(VERSION)
   .addCommand(serveCommand())
+  .addCommand(migrateCommand())
   .addCommand(demoCommand())
   .addCommand(keysCommand());
 

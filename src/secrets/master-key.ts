@@ -53,6 +53,20 @@ function keyFromFolder(folder: string, isNewInstallation: boolean): Buffer {
 }
 
 /** Takes the given master key, or else the data folder's, and makes sure that it is the right one. */
+export function readSealer(
+  expected: string | undefined,
+  givenKey: Buffer | undefined,
+  folder: string,
+): Sealer {
+  const sealer = new Sealer(givenKey ?? keyFromFolder(folder, expected === undefined));
+  if (expected === undefined || expected === sealer.fingerprint) return sealer;
+  const source = givenKey ? VARIABLE : join(folder, MASTER_KEY_FILE);
+  throw new SetupError(
+    `The master key in ${source} is not the one that seals this installation's secrets. Start with the key that it was set up with.`,
+  );
+}
+
+/** A new installation is bound to the first key that it is opened with. */
 export function openSealer(
   database: Database,
   givenKey: Buffer | undefined,
@@ -60,14 +74,9 @@ export function openSealer(
 ): Promise<Sealer> {
   return untilNoConflict(async () => {
     const expected = await readFact(database, "master_key_fingerprint");
-    const sealer = new Sealer(givenKey ?? keyFromFolder(folder, expected === undefined));
+    const sealer = readSealer(expected, givenKey, folder);
     if (expected === undefined) {
       await database.commit([recordFact("master_key_fingerprint", sealer.fingerprint)]);
-    } else if (expected !== sealer.fingerprint) {
-      const source = givenKey ? VARIABLE : join(folder, MASTER_KEY_FILE);
-      throw new SetupError(
-        `The master key in ${source} is not the one that seals this installation's secrets. Start with the key that it was set up with.`,
-      );
     }
     return sealer;
   });

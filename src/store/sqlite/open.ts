@@ -1,4 +1,4 @@
-import { closeSync, existsSync, mkdirSync, openSync } from "node:fs";
+import { closeSync, existsSync, mkdirSync, openSync, statSync } from "node:fs";
 import { join } from "node:path";
 import BetterSqlite from "better-sqlite3";
 import { SetupError } from "../../base/setup-error.js";
@@ -29,7 +29,7 @@ function privateFile(folder: string, name: string): string {
 }
 
 /** The operating system holds the lock, so it ends with the process, however that ends. */
-function lockFolder(folder: string): () => void {
+function lockFolder(folder: string, remedy: string): () => void {
   const lock = new BetterSqlite(privateFile(folder, LOCK_FILE), { timeout: 1000 });
   try {
     lock.exec("PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE");
@@ -38,7 +38,7 @@ function lockFolder(folder: string): () => void {
     lock.close();
     if ((error as Failure).code !== "SQLITE_BUSY") throw error;
     throw new SetupError(
-      `Another Waybill process is already using the data folder ${folder}. Stop it, or pass a different --data.`,
+      `Another Waybill process is already using the data folder ${folder}. ${remedy}`,
     );
   }
 }
@@ -80,7 +80,7 @@ function open(folder: string, takeLock: () => () => void): Database {
 
 /** Opens the folder for its one server, making it if it is new. */
 export function openSqlite(folder: string): Database {
-  return open(folder, () => lockFolder(folder));
+  return open(folder, () => lockFolder(folder, "Stop it, or pass a different --data."));
 }
 
 /** Opens an installation for a command that may run beside its server. */
@@ -89,4 +89,25 @@ export function visitSqlite(folder: string): Database {
     throw new SetupError(`${folder} holds no Waybill data. Pass the server's folder as --data.`);
   }
   return open(folder, () => () => {});
+}
+
+/** Opens a stopped installation to read it whole. No server can start on it until `close`. */
+export function readStoppedSqlite(folder: string): {
+  sqlite: BetterSqlite.Database;
+  close(): void;
+} {
+  const file = join(folder, DATABASE_FILE);
+  if (!existsSync(file)) throw new SetupError(`${folder} holds no Waybill data.`);
+  const unlock = lockFolder(folder, "Stop it first.");
+  // A writer's closing would fold a killed server's log into the file. A reader's would leave a new log.
+  const hasLog = Boolean(statSync(`${file}-wal`, { throwIfNoEntry: false })?.size);
+  const sqlite = new BetterSqlite(file, { readonly: hasLog });
+  sqlite.pragma("query_only = ON");
+  return {
+    sqlite,
+    close() {
+      sqlite.close();
+      unlock();
+    },
+  };
 }

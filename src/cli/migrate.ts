@@ -1,0 +1,17 @@
+import { Command } from "commander";
+import { flag, parseText } from "./flags.js";
+
+const HELP = `
+Stop the server first. The folder is only read, and an interrupted move can be run again.
+
+Example:
+  waybill migrate --from ./waybill-data --to postgres://waybill:PASSWORD@db.example.com/platform`;
+
+export function migrateCommand(): Command {
+  return new Command("migrate")
+    .description("move a stopped SQLite installation to an empty PostgreSQL")
+    .addOption(flag("--from <dir>", "the data folder").makeOptionMandatory().argParser(parseText))
+    .addOption(flag("--to <url>", "the PostgreSQL database").makeOptionMandatory())
+    .addHelpText("after", HELP)
+    .action(async (flags) => (await import("./run-migrate.js")).runMigrate(flags));
+}
