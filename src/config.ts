@@ -6,6 +6,10 @@ export interface Config {
   host: string;
   port: number;
   data: string;
+  /** If it is given, `data` is not used. */
+  databaseUrl?: string | undefined;
+  /** `all` if it is left out. */
+  role?: "all" | "api" | "worker" | undefined;
   publicUrl?: string | undefined;
   trustDestination: TrustedDestination[];
   retentionDays: number;

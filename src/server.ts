@@ -6,6 +6,9 @@ import { Chore, type ChoreDefinition } from "./base/chore.js";
 import { type Clock, systemClock } from "./base/clock.js";
 import { Ids } from "./base/ids.js";
 import { createLog, type Log } from "./base/log.js";
+import { SetupError } from "./base/setup-error.js";
+import { Cluster } from "./cluster/cluster.js";
+import { rejectedEventsChore, shareReservedTypes } from "./cluster/outbox-upkeep.js";
 import type { Config } from "./config.js";
 import { Attempts } from "./delivery/attempt.js";
 import { SURVEY_EVERY_MS } from "./delivery/backlog.js";
@@ -23,6 +26,8 @@ import { tenantErasureChore } from "./history/tenant-erasure.js";
 import { BUILT_IN_PROFILES } from "./profiles/built-in.js";
 import { openSealer } from "./secrets/master-key.js";
 import type { Database } from "./store/database.js";
+import { PostgresDatabase } from "./store/postgres/database.js";
+import { openPostgres } from "./store/postgres/open.js";
 import { openSqlite } from "./store/sqlite/open.js";
 import { Keys } from "./tenants/keys.js";
 import { Tenants } from "./tenants/tenants.js";
@@ -32,6 +37,8 @@ export interface Surroundings {
   clock?: Clock;
   random?: () => number;
   log?: Log;
+  /** How often a node on PostgreSQL renews its lease. */
+  beatMs?: number;
   network?: Pick<EgressOptions, "resolver" | "dialler" | "ca">;
 }
 
@@ -45,11 +52,29 @@ export interface Server {
   stop(): Promise<void>;
 }
 
+async function openDatabase({
+  data,
+  databaseUrl,
+  masterKey,
+  role = "all",
+}: Config): Promise<Database> {
+  if (databaseUrl === undefined) {
+    if (role === "all") return openSqlite(data);
+    throw new SetupError(
+      `--role ${role} needs --database-url: on SQLite, one node does everything.`,
+    );
+  }
+  if (masterKey) return openPostgres(databaseUrl);
+  throw new SetupError(
+    "With --database-url, every node needs the same WAYBILL_MASTER_KEY. A new installation can make one with: openssl rand -base64 32",
+  );
+}
+
 export async function startServer(
   config: Config,
   surroundings: Surroundings = {},
 ): Promise<Server> {
-  const database = openSqlite(config.data);
+  const database = await openDatabase(config);
   try {
     return await startOn(database, config, surroundings);
   } catch (error) {
@@ -76,10 +101,19 @@ async function startOn(database: Database, config: Config, given: Surroundings):
   const guard = new Guard(config.trustDestination);
   const egress = new Egress({ ...given.network, guard, clock });
   const attempts = new Attempts({ egress, clock, log, random });
-  const membership = await soleMembership(database);
-  const courier = new Dispatcher({ ...core, membership, attempts });
+  const cluster =
+    database instanceof PostgresDatabase ? new Cluster(database, log, given.beatMs) : undefined;
+  const membership = cluster?.membership ?? (await soleMembership(database));
+  const dispatcher = new Dispatcher({ ...core, membership, attempts });
+  const [delivers, accepts] = [config.role !== "api", config.role !== "worker"];
+  const courier = cluster && !delivers ? cluster.messenger : dispatcher;
 
-  addChore({ name: "survey", everyMs: SURVEY_EVERY_MS, run: () => courier.tend() });
+  if (delivers)
+    addChore({ name: "survey", everyMs: SURVEY_EVERY_MS, run: () => dispatcher.tend() });
+  if (cluster) {
+    await shareReservedTypes(database);
+    addChore(rejectedEventsChore(database, clock, config.retentionDays));
+  }
   addChore(cancellationChore(database));
   addChore(retentionChore(database, clock, config.retentionDays));
   const tenantErasure = addChore(tenantErasureChore(database, clock));
@@ -97,15 +131,22 @@ async function startOn(database: Database, config: Config, given: Surroundings):
 
   const app = createHttpServer(log);
   addHealthRoutes(app, database, intake);
-  addApiRoutes(app, services);
+  if (accepts) addApiRoutes(app, services);
   const url = await listen(app, config.host, config.port);
-  const firstKey = await keys.createFirst();
+  const firstKey = accepts ? await keys.createFirst() : undefined;
+  if (delivers) await cluster?.join(intake, () => dispatcher.survey());
   for (const chore of chores) chore.wake();
 
   async function stop(): Promise<void> {
-    await Promise.all([courier.drain(), stopListening(app), ...chores.map((it) => it.stop())]);
+    await Promise.all([
+      dispatcher.drain(),
+      cluster?.drain(),
+      stopListening(app),
+      ...chores.map((it) => it.stop()),
+    ]);
     await intake.idle();
-    await courier.close();
+    await dispatcher.close();
+    await cluster?.leave();
     await egress.close();
     await database.close();
   }

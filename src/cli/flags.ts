@@ -19,6 +19,10 @@ export function dataFlag(): Option {
     .argParser(parseText);
 }
 
+export function databaseUrlFlag(): Option {
+  return flag("--database-url <url>", "use this PostgreSQL database, and not the data folder");
+}
+
 export function parseText(text: string): string {
   if (text.trim() === "") throw new InvalidArgumentError("It must not be empty.");
   return text.trim();

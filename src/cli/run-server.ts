@@ -26,16 +26,22 @@ function toConfig(flags: Flags): Config {
   };
 }
 
-function welcome({ url, firstKey }: Server, { data, operatorKey }: Config): string {
+function welcome(
+  { url, firstKey }: Server,
+  { data, databaseUrl, role, operatorKey }: Config,
+): string {
+  const listening = `Waybill ${VERSION} is listening on ${url}`;
+  if (role === "worker") return `${listening}\nIt is a worker: it delivers, and serves no API.\n`;
+  const where = databaseUrl ? "--database-url URL" : "--data DIR";
   const keyVariable = operatorKey ? "WAYBILL_OPERATOR_KEY" : "WAYBILL_KEY";
   const keyLines = firstKey
     ? ["This is your operator key. It is shown only this once:", `  export WAYBILL_KEY=${firstKey}`]
     : [
-        "If you have lost the operator key, `waybill keys create --role operator --data DIR` makes another.",
+        `If you have lost the operator key, \`waybill keys create --role operator ${where}\` makes another.`,
       ];
   return [
-    `Waybill ${VERSION} is listening on ${url}`,
-    `Its data is in ${data}`,
+    listening,
+    `Its data is in ${databaseUrl ? "PostgreSQL" : data}`,
     "",
     ...(operatorKey ? [] : [...keyLines, ""]),
     "Next, make a tenant:",

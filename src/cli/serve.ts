@@ -1,6 +1,7 @@
 import { Command } from "commander";
 import {
   collectList,
+  databaseUrlFlag,
   dataFlag,
   flag,
   parseBaseUrl,
@@ -14,7 +15,7 @@ Variables:
   WAYBILL_OPERATOR_KEY  the operator's key, of 32 characters or more; without it,
                         the first start makes one and prints it once
   WAYBILL_MASTER_KEY    32 bytes in Base64 that seal secrets; without it, one is
-                        made and kept in the data folder
+                        made and kept in the data folder; PostgreSQL requires it
 
 Examples:
   waybill serve
@@ -27,6 +28,10 @@ export function serveCommand(): Command {
     flag("--host <host>", "the address to listen on").default("127.0.0.1").argParser(parseText),
     flag("--port <port>", "the port to listen on").default(8420).argParser(parsePort),
     dataFlag(),
+    databaseUrlFlag(),
+    flag("--role <role>", "on PostgreSQL: api never delivers, and worker only delivers")
+      .choices(["all", "api", "worker"])
+      .default("all"),
     flag("--public-url <url>", "the base of every URL in a payload or link").argParser(
       parseBaseUrl,
     ),

@@ -1,9 +1,14 @@
 import type { Clock } from "../base/clock.js";
 import type { Directory } from "../directory/directory.js";
 import { endpointByRef, type Tenant } from "../directory/tenant.js";
-import type { Database } from "../store/database.js";
+import { type Database, StorageUnavailable } from "../store/database.js";
 import { readPayloads } from "../store/events.js";
-import { type Candidate, passClaims, readNextInLine } from "../store/queue.js";
+import {
+  type Candidate,
+  type PendingDelivery,
+  passClaims,
+  readNextInLine,
+} from "../store/queue.js";
 import { Bodies } from "./bodies.js";
 import type { Job, Lane } from "./lane.js";
 import type { Lanes } from "./lanes.js";
@@ -16,6 +21,7 @@ export interface ClaimParts {
   lanes: Lanes;
   clock: Clock;
   onClaimed(lane: Lane, job: Job): void;
+  onDoubt(lane: Lane, delivery: PendingDelivery): void;
 }
 
 /** A lane, and at most how many deliveries it takes in this round. */
@@ -106,10 +112,11 @@ export async function claimRound(
 ): Promise<boolean> {
   const { database, membership, lanes, onClaimed } = parts;
   const unused = new Set(await choose(parts, turns, onLeft));
+  const { claim } = membership;
+  membership.count(claim, unused.size);
   try {
     const prepared = unused.size > 0 ? await prepare(parts, [...unused]) : [];
     if (prepared.length === 0) return false;
-    const { claim } = membership;
     const deliveries = prepared.map(({ job }) => job.delivery);
     const [result] = await database.commit([passClaims(deliveries, claim)]);
     const missed = new Set(result?.missed);
@@ -120,7 +127,13 @@ export async function claimRound(
       onClaimed(choice.lane, job);
     }
     return true;
+  } catch (error) {
+    if (error instanceof StorageUnavailable) {
+      for (const { lane, delivery } of unused) parts.onDoubt(lane, { ...delivery, claim });
+    }
+    throw error;
   } finally {
+    membership.count(claim, -unused.size);
     for (const { lane, delivery } of unused) lanes.release(lane, delivery.size);
   }
 }

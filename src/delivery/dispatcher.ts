@@ -4,8 +4,8 @@ import type { Directory } from "../directory/directory.js";
 import type { Endpoint } from "../directory/endpoint.js";
 import { endpointByRef, type Tenant } from "../directory/tenant.js";
 import type { Courier, Parcel } from "../events/courier.js";
-import type { Database } from "../store/database.js";
-import { UNCLAIMED } from "../store/queue.js";
+import { type Database, StorageUnavailable } from "../store/database.js";
+import { type PendingDelivery, UNCLAIMED } from "../store/queue.js";
 import type { Attempts, Ending } from "./attempt.js";
 import { Backlog } from "./backlog.js";
 import { Bodies } from "./bodies.js";
@@ -41,6 +41,7 @@ export class Dispatcher implements Courier {
       ...parts,
       lanes,
       onClaimed: (lane, job) => this.#add(lane, job),
+      onDoubt: (lane, delivery) => this.#doubt(lane, delivery),
     });
     this.#recorder = new Recorder({
       ...parts,
@@ -58,14 +59,21 @@ export class Dispatcher implements Courier {
       const { delivery, payload } = parcel;
       const lane = this.#laneOf(parcel);
       if (!payload || (lane.waitingSince < overdue && delivery.kind !== "test")) continue;
-      if (this.#lanes.admit(lane, delivery.size)) delivery.claim = membership.claim;
+      if (!this.#lanes.admit(lane, delivery.size)) continue;
+      delivery.claim = membership.claim;
+      membership.count(delivery.claim, 1);
     }
   }
 
-  withdraw(parcels: readonly Parcel[]): void {
+  withdraw(parcels: readonly Parcel[], error: unknown): void {
+    const { membership } = this.parts;
     for (const parcel of parcels) {
-      if (parcel.delivery.claim === UNCLAIMED) continue;
-      this.#release(this.#laneOf(parcel), parcel.delivery.size);
+      const { delivery } = parcel;
+      if (delivery.claim === UNCLAIMED) continue;
+      const lane = this.#laneOf(parcel);
+      if (error instanceof StorageUnavailable) this.#doubt(lane, delivery);
+      membership.count(delivery.claim, -1);
+      this.#release(lane, delivery.size);
     }
   }
 
@@ -91,7 +99,12 @@ export class Dispatcher implements Courier {
       this.#advance(lane);
       if (lane.isIdle) this.#lanes.drop(lane);
     }
-    await this.#backlog.survey();
+    await this.survey();
+  }
+
+  /** Looks for work that other nodes have left waiting. */
+  survey(): Promise<void> {
+    return this.#backlog.survey();
   }
 
   /** Starts no more attempts, and resolves once those in flight have ended. */
@@ -167,6 +180,7 @@ export class Dispatcher implements Courier {
     } catch (err) {
       // Only a damaged endpoint row gets here. The delivery stays claimed, and so is not lost.
       this.parts.log.error({ delivery: job.delivery.id, err }, "attempt could not start");
+      this.parts.membership.count(job.delivery.claim, -1);
       this.#lanes.release(lane, job.delivery.size);
     }
   }
@@ -179,6 +193,15 @@ export class Dispatcher implements Courier {
     this.#release(lane, delivery.size);
     this.#advance(lane);
     if (--this.#inFlight === 0) this.#onDrained?.();
+  }
+
+  /** The commit of its claim has failed. On a shared database, only the answer may have been lost. */
+  #doubt(lane: Lane, delivery: PendingDelivery): void {
+    const { database, membership } = this.parts;
+    if (database.exclusive) return;
+    membership.doubt(delivery.claim);
+    membership.count(delivery.claim, 1);
+    this.#recorder.add({ lane, delivery });
   }
 
   #handBack(lane: Lane, jobs: readonly Job[]): void {

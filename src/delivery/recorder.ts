@@ -10,6 +10,7 @@ import { idsStillHeld, recordResults } from "../store/results.js";
 import { outdateTenant } from "../store/tenants.js";
 import type { Ending } from "./attempt.js";
 import type { Lane } from "./lane.js";
+import type { Membership } from "./membership.js";
 
 /** The reason of an endpoint that has answered 410. */
 const GONE = "gone";
@@ -27,6 +28,7 @@ export interface Entry {
 export interface RecorderParts {
   database: Database;
   directory: Directory;
+  membership: Membership;
   log: Log;
   /** A delivery is in the database again, unclaimed and due at this time. */
   onWaiting(lane: Lane, dueAt: number): void;
@@ -56,7 +58,7 @@ function stepsFor(entries: readonly Entry[]): Step[] {
 
 /** Ends claims in batches. Through an outage it keeps what it has, and goes on trying. */
 export class Recorder {
-  readonly #batches = new Batcher<Entry>((entries) => this.#record(entries), {
+  readonly #batches = new Batcher<Entry>((entries) => this.#end(entries), {
     lingerMs: LINGER_MS,
     maxWeight: 2000,
   });
@@ -72,6 +74,11 @@ export class Recorder {
   async stop(): Promise<void> {
     this.#isStopping = true;
     await this.#batches.idle();
+  }
+
+  async #end(entries: Entry[]): Promise<void> {
+    await this.#record(entries);
+    for (const { delivery } of entries) this.parts.membership.count(delivery.claim, -1);
   }
 
   async #record(entries: Entry[]): Promise<void> {

@@ -20,7 +20,7 @@ export interface Courier {
   /** Before the commit: sets the claim of each delivery that there is room for. */
   reserve(parcels: readonly Parcel[]): void;
   /** The commit failed. */
-  withdraw(parcels: readonly Parcel[]): void;
+  withdraw(parcels: readonly Parcel[], error: unknown): void;
   /** The commit is flushed. */
   dispatch(parcels: readonly Parcel[]): void;
 }

@@ -114,7 +114,7 @@ export class Intake {
     try {
       await database.commit(plan.steps());
     } catch (error) {
-      courier.withdraw(plan.parcels);
+      courier.withdraw(plan.parcels, error);
       if (error instanceof StorageUnavailable) this.hasLostStorage = true;
       throw error;
     }

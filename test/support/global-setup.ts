@@ -4,6 +4,7 @@ import { findPostgres, startCluster } from "./postgres-cluster.js";
 declare module "vitest" {
   interface ProvidedContext {
     postgresUrl: string | undefined;
+    servicesOnPostgres: boolean | undefined;
   }
 }
 

@@ -8,14 +8,21 @@ export async function startRelay(databaseUrl: string) {
   const sockets = new Set<Socket>();
   let isMuted = false;
   let loseAnswerTo: string | undefined;
+  let hold: { text: string; land(): void } | undefined;
 
   const server = createServer({ noDelay: true }, (client) => {
     const upstream = connect({ port, host: "127.0.0.1", noDelay: true });
     let losesAnswer = false;
+    let isHeld = false;
     client.on("data", (bytes) => {
-      if (loseAnswerTo && bytes.includes(loseAnswerTo))
+      if (loseAnswerTo && bytes.includes(loseAnswerTo)) {
         [losesAnswer, loseAnswerTo] = [true, undefined];
-      if (!isMuted) upstream.write(bytes);
+      }
+      if (hold && bytes.includes(hold.text)) {
+        hold.land = () => void upstream.write(bytes);
+        [isHeld, hold] = [true, undefined];
+        client.destroy();
+      } else if (!isMuted) upstream.write(bytes);
     });
     upstream.on("data", (bytes) => {
       if (losesAnswer) client.destroy();
@@ -29,7 +36,7 @@ export async function startRelay(databaseUrl: string) {
       socket.on("error", () => {});
       socket.on("close", () => {
         sockets.delete(socket);
-        other.end();
+        if (!isHeld) other.end();
       });
     }
   }).listen(0, "127.0.0.1");
@@ -54,6 +61,12 @@ export async function startRelay(databaseUrl: string) {
     /** The next request that holds this text is carried out, and its connection breaks. */
     loseNextAnswerTo(text: string) {
       loseAnswerTo = text;
+    },
+    /** The next request that holds this text fails, but reaches the database when the result is called. */
+    holdNext(text: string) {
+      const request = { text, land() {} };
+      hold = request;
+      return () => request.land();
     },
     close() {
       cut();

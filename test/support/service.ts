@@ -1,11 +1,15 @@
 import { randomBytes } from "node:crypto";
-import { onTestFinished } from "vitest";
+import { inject, onTestFinished } from "vitest";
 import { createLog } from "../../src/base/log.js";
 import type { Config } from "../../src/config.js";
 import { parseTrustedDestination } from "../../src/egress/trust.js";
 import { type Surroundings, startServer } from "../../src/server.js";
 import { Api } from "./api.js";
 import { temporaryFolder } from "./folders.js";
+import { freshDatabase } from "./postgres.js";
+
+/** Whether this is the API suite's second run, in which every service is on PostgreSQL. */
+export const onPostgres = inject("servicesOnPostgres") === true;
 
 export type ServiceOptions = Partial<Config> & Surroundings & { trust?: string[] };
 
@@ -18,6 +22,7 @@ export async function startService({
   clock,
   random,
   network,
+  beatMs,
   ...settings
 }: ServiceOptions = {}) {
   const config = {
@@ -28,11 +33,13 @@ export async function startService({
     retentionDays: 30,
     logLevel: "debug",
     operatorKey: randomBytes(24).toString("hex"),
+    ...(onPostgres &&
+      !settings.databaseUrl && { databaseUrl: await freshDatabase(), masterKey: randomBytes(32) }),
     ...settings,
   } satisfies Config;
   const logLines: string[] = [];
   const log = createLog(config.logLevel, { write: (line) => void logLines.push(line) });
-  const start = () => startServer(config, { clock, random, network, log });
+  const start = () => startServer(config, { clock, random, network, beatMs, log });
 
   let running: Awaited<ReturnType<typeof start>> | undefined = await start();
   const service = {

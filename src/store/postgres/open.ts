@@ -70,3 +70,14 @@ export async function openPostgres(url: string): Promise<PostgresDatabase> {
   await withCurrentSchema(config, async () => {});
   return new PostgresDatabase(config);
 }
+
+/** Opens an installation that exists, for a command that may run beside its nodes. */
+export async function visitPostgres(url: string): Promise<PostgresDatabase> {
+  const config = connectionConfig(url);
+  await withCurrentSchema(config, async (client) => {
+    const { rowCount } = await client.query("SELECT FROM waybill.installation");
+    if (rowCount === 0)
+      throw new SetupError("That database holds no Waybill data. Pass the nodes' URL.");
+  });
+  return new PostgresDatabase(config);
+}

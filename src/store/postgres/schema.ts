@@ -1,4 +1,5 @@
 import type { Dialect } from "../migrations.js";
+import { OUTBOX_SCHEMA } from "./outbox-schema.js";
 
 export function postgresDialect(hasLz4: boolean): Dialect {
   return {
@@ -38,6 +39,9 @@ const core = (): string => `
     host text NOT NULL,
     release text NOT NULL
   );
+
+  ${OUTBOX_SCHEMA}
+  ALTER TABLE waybill.outbox SET (${CHURNING});
 
   REVOKE ALL ON ALL FUNCTIONS IN SCHEMA waybill FROM PUBLIC;
 `;
