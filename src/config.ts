@@ -11,8 +11,11 @@ export interface Config {
   /** `all` if it is left out. */
   role?: "all" | "api" | "worker" | undefined;
   publicUrl?: string | undefined;
+  resultsUrl?: string | undefined;
+  downloadUrl?: string | undefined;
   trustDestination: TrustedDestination[];
   retentionDays: number;
+  resultsRetentionDays?: number | undefined;
   logLevel: LogLevel;
   operatorKey?: string | undefined;
   masterKey?: Buffer | undefined;

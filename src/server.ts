@@ -15,6 +15,10 @@ import { SURVEY_EVERY_MS } from "./delivery/backlog.js";
 import { Dispatcher } from "./delivery/dispatcher.js";
 import { soleMembership } from "./delivery/membership.js";
 import { Directory } from "./directory/directory.js";
+import { PayloadUrls } from "./documents/emit/urls.js";
+import { Purge } from "./documents/removal/purge.js";
+import { documentUpkeepChore } from "./documents/removal/upkeep.js";
+import { Reports } from "./documents/reports/reports.js";
 import { Egress, type EgressOptions } from "./egress/egress.js";
 import { Guard } from "./egress/guard.js";
 import { Endpoints } from "./endpoints/endpoints.js";
@@ -116,14 +120,20 @@ async function startOn(database: Database, config: Config, given: Surroundings):
   }
   addChore(cancellationChore(database));
   addChore(retentionChore(database, clock, config.retentionDays));
-  const tenantErasure = addChore(tenantErasureChore(database, clock));
+  const tenantErasure = addChore(
+    tenantErasureChore(database, clock, (ref, signal) => new Purge(database, signal).tenant(ref)),
+  );
 
   const keys = new Keys(database, ids, config.operatorKey);
   const intake = new Intake({ ...core, courier });
+  const urls = new PayloadUrls(config, guard, () => url);
+  const reports = new Reports({ ...core, intake, urls });
+  addChore(documentUpkeepChore({ ...core, reports }, config.resultsRetentionDays));
   const services: Services = {
     ...core,
     keys,
     intake,
+    reports,
     tenants: new Tenants({ ...core, keys, finishErasures: () => tenantErasure.wake() }),
     endpoints: new Endpoints({ ...core, guard, sealer }),
     redeliveries: new Redeliveries({ ...core, courier }),
@@ -132,7 +142,7 @@ async function startOn(database: Database, config: Config, given: Surroundings):
   const app = createHttpServer(log);
   addHealthRoutes(app, database, intake);
   if (accepts) addApiRoutes(app, services);
-  const url = await listen(app, config.host, config.port);
+  const url: string = await listen(app, config.host, config.port);
   const firstKey = accepts ? await keys.createFirst() : undefined;
   if (delivers) await cluster?.join(intake, () => dispatcher.survey());
   for (const chore of chores) chore.wake();
@@ -144,6 +154,7 @@ async function startOn(database: Database, config: Config, given: Surroundings):
       stopListening(app),
       ...chores.map((it) => it.stop()),
     ]);
+    await reports.idle();
     await intake.idle();
     await dispatcher.close();
     await cluster?.leave();

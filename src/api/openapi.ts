@@ -4,7 +4,9 @@ import { VERSION } from "../base/version.js";
 import { API_PREFIX, type Route } from "./route.js";
 import { ErrorAnswer, Label, PlatformId } from "./schemas/common.js";
 
-const asJson = (schema: TSchema): object => ({ "application/json": { schema } });
+function asContent(schema: TSchema): object {
+  return { [schema.contentMediaType ?? "application/json"]: { schema } };
+}
 
 function parametersOf(route: Route): object[] {
   const inPath = [...route.path.matchAll(/\{(\w+)\}/g)].map(([, name]) => ({
@@ -24,10 +26,11 @@ function parametersOf(route: Route): object[] {
 }
 
 function operationOf(route: Route, tag: string): object {
-  const { name, summary, description, roles, body, answers } = route;
+  const { name, summary, description, roles, streamedBody, answers } = route;
+  const body = route.body ?? streamedBody;
   const responses = Object.entries(answers).map(([status, schema]) => [
     status,
-    { description: STATUS_CODES[status], ...(schema && { content: asJson(schema) }) },
+    { description: STATUS_CODES[status], ...(schema && { content: asContent(schema) }) },
   ]);
   return {
     operationId: name,
@@ -35,10 +38,13 @@ function operationOf(route: Route, tag: string): object {
     summary,
     description: [description, `Roles: ${roles.join(", ")}.`].filter(Boolean).join("\n\n"),
     parameters: parametersOf(route),
-    requestBody: body && { required: body.required?.length > 0, content: asJson(body) },
+    requestBody: body && {
+      required: body === streamedBody || body.required?.length > 0,
+      content: asContent(body),
+    },
     responses: {
       ...Object.fromEntries(responses),
-      default: { description: "A refusal", content: asJson(ErrorAnswer) },
+      default: { description: "A refusal", content: asContent(ErrorAnswer) },
     },
   };
 }

@@ -4,11 +4,21 @@ import { Refusal } from "../base/refusal.js";
 import { isValid } from "./validation.js";
 
 const DEFAULT_LIMIT = 50;
+const PAGE_BYTES = 4 * 2 ** 20;
 const CHECKSUM_LENGTH = 12;
 
 export interface PageOf<Item> {
   data: Item[];
   next_cursor: string | null;
+}
+
+/** Shortens a page of large items, but never to nothing. */
+export function firstThatFit<Item extends { size: number }>(items: readonly Item[]): Item[] {
+  let bytes = 0;
+  return items.filter(({ size }, index) => {
+    bytes += size;
+    return index === 0 || bytes <= PAGE_BYTES;
+  });
 }
 
 /** Keyset paging of one list. A cursor is a position, tied to the list and filters it came from. */

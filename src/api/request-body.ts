@@ -29,6 +29,23 @@ function describeSize(bytes: number): string {
   return bytes < MIB ? `${bytes / 1024} KiB` : `${Math.floor(bytes / MIB)} MiB`;
 }
 
+export function declaredLength({ headers }: IncomingMessage): number {
+  const { "content-length": length = 0, "content-encoding": encoding = "identity" } = headers;
+  if (encoding === "identity") return Number(length);
+  throw new Refusal(415, "unsupported_encoding", "Send the body without Content-Encoding.");
+}
+
+export function refusePast(maxBytes: number, size: number): void {
+  if (size <= maxBytes) return;
+  throw tooLarge(
+    `The body is past this route's limit of ${describeSize(maxBytes)}. Split it, or send less.`,
+  );
+}
+
+export function brokeOff(): Refusal {
+  return new Refusal(400, "incomplete_body", "The request broke off before its body ended.");
+}
+
 /** One request's body. A body past its limit is refused as soon as that shows, and never kept. */
 export class RequestBody {
   #held = 0;
@@ -39,12 +56,7 @@ export class RequestBody {
   ) {}
 
   read(message: IncomingMessage): Promise<Buffer> {
-    const { "content-length": length = 0, "content-encoding": encoding = "identity" } =
-      message.headers;
-    if (encoding !== "identity") {
-      throw new Refusal(415, "unsupported_encoding", "Send the body without Content-Encoding.");
-    }
-    this.#allow(Number(length));
+    this.#allow(declaredLength(message));
     return new Promise((resolve, reject) => {
       const chunks: Buffer[] = [];
       let size = 0;
@@ -60,8 +72,7 @@ export class RequestBody {
           reject(error);
         }
       };
-      const onBreak = (): void =>
-        reject(new Refusal(400, "incomplete_body", "The request broke off before its body ended."));
+      const onBreak = (): void => reject(brokeOff());
       if (message.destroyed) return onBreak();
       message.on("data", onData).on("error", onBreak);
       message.on("end", () =>
@@ -75,11 +86,7 @@ export class RequestBody {
   }
 
   #allow(size: number): void {
-    if (size > this.maxBytes) {
-      throw tooLarge(
-        `The body is past this route's limit of ${describeSize(this.maxBytes)}. Split it, or send less.`,
-      );
-    }
+    refusePast(this.maxBytes, size);
     this.#held = this.budget.grow(this.#held, size);
   }
 }

@@ -4,20 +4,26 @@ import { openApiDocument } from "./openapi.js";
 import { BodyBudget } from "./request-body.js";
 import { API_PREFIX, type Route } from "./route.js";
 import { deliveryRoutes } from "./routes/deliveries.js";
+import { documentRoutes } from "./routes/documents.js";
 import { endpointRoutes } from "./routes/endpoints.js";
 import { eventTypeRoutes } from "./routes/event-types.js";
 import { eventRoutes } from "./routes/events.js";
 import { keyRoutes } from "./routes/keys.js";
+import { linkRoutes } from "./routes/links.js";
+import { pdfRoutes } from "./routes/pdfs.js";
 import { profileRoutes } from "./routes/profiles.js";
+import { taskRoutes } from "./routes/tasks.js";
 import { tenantRoutes } from "./routes/tenants.js";
 import type { Services } from "./services.js";
-
 export const ROUTE_GROUPS: Readonly<Record<string, readonly Route[]>> = {
   Tenants: tenantRoutes,
   Keys: keyRoutes,
   Endpoints: [...endpointRoutes, ...profileRoutes],
   Events: [...eventRoutes, ...eventTypeRoutes],
   Deliveries: deliveryRoutes,
+  Tasks: taskRoutes,
+  Documents: [...documentRoutes, ...pdfRoutes],
+  Links: linkRoutes,
 };
 
 export function addApiRoutes(app: FastifyInstance, services: Services): void {

@@ -10,6 +10,7 @@ export const OPERATOR: readonly Role[] = ["operator"];
 export const REPORTERS: readonly Role[] = ["operator", "reporter"];
 export const ADMINS: readonly Role[] = ["operator", "admin"];
 export const READERS: readonly Role[] = ["operator", "admin", "reader"];
+export const RESULT_READERS: readonly Role[] = [...READERS, "results"];
 
 export interface Call<Query, Body> {
   /** `{tenant}` and `{id}`, where the route's path has them. */
@@ -42,6 +43,8 @@ export interface Route<Query extends TObject = TObject, Body extends TSchema = T
   readonly id?: TSchema;
   readonly query?: Query;
   readonly body?: Body;
+  /** Describes a body that is not JSON, which the route reads itself. */
+  readonly streamedBody?: TSchema;
   readonly maxBodyBytes?: number;
   readonly takesIdempotencyKey?: boolean;
   /** The schema of each successful answer by its status, or null if it has no body. */

@@ -3,6 +3,7 @@ import type { Ids } from "../base/ids.js";
 import type { Log } from "../base/log.js";
 import type { Directory } from "../directory/directory.js";
 import type { Profiles } from "../directory/endpoint.js";
+import type { Reports } from "../documents/reports/reports.js";
 import type { Endpoints } from "../endpoints/endpoints.js";
 import type { Intake } from "../events/intake.js";
 import type { Redeliveries } from "../history/redelivery.js";
@@ -22,5 +23,6 @@ export interface Services {
   readonly tenants: Tenants;
   readonly endpoints: Endpoints;
   readonly intake: Intake;
+  readonly reports: Reports;
   readonly redeliveries: Redeliveries;
 }

@@ -49,6 +49,16 @@ export function parseBaseUrl(text: string): string {
   );
 }
 
+export function parseUrlTemplate(text: string): string {
+  const template = text.trim();
+  const filled = template.replaceAll("{tenant}", "acme").replaceAll("{id}", "1");
+  const url = /^https?:\/\/[^\s{}#]+$/.test(filled) ? URL.parse(filled) : null;
+  if (url && !url.username && !url.password && template.includes("{id}")) return template;
+  throw new InvalidArgumentError(
+    "It must be a URL with {id} and optionally {tenant}, such as https://api.example.com/{tenant}/files/{id}, with no credentials or fragment.",
+  );
+}
+
 /** For a flag that may be repeated. Its variable holds a list, separated by commas or spaces. */
 export function collectList(text: string, earlier: readonly string[] = []): string[] {
   return [

@@ -8,6 +8,7 @@ import {
   parseDays,
   parsePort,
   parseText,
+  parseUrlTemplate,
 } from "./flags.js";
 
 const HELP = `
@@ -35,6 +36,12 @@ export function serveCommand(): Command {
     flag("--public-url <url>", "the base of every URL in a payload or link").argParser(
       parseBaseUrl,
     ),
+    flag("--results-url <template>", "results_url in payloads, with {tenant} and {id}").argParser(
+      parseUrlTemplate,
+    ),
+    flag("--download-url <template>", "download_url in payloads, with {tenant} and {id}").argParser(
+      parseUrlTemplate,
+    ),
     flag(
       "--trust-destination <[tenant@]host[:port]>",
       "a name, address or CIDR that deliveries may reach though it is private; repeatable",
@@ -42,6 +49,10 @@ export function serveCommand(): Command {
     flag("--retention-days <days>", "how long an event is kept after its last delivery finished")
       .default(30)
       .argParser(parseDays),
+    flag(
+      "--results-retention-days <days>",
+      "how long tasks, documents and PDFs are kept after their last change (default: for ever)",
+    ).argParser(parseDays),
     flag("--log-level <level>", "the least that is logged")
       .choices(["debug", "info", "warn", "error", "silent"])
       .default("info"),

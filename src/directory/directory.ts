@@ -71,10 +71,14 @@ export class Directory {
     return new Promise((resolve, reject) => this.#loads.add({ input: id, resolve, reject }));
   }
 
+  /** The tenant as it is now, if there is one. */
+  async current(id: string): Promise<Tenant | undefined> {
+    return (this.database.exclusive ? this.remembered(id) : undefined) ?? this.load(id);
+  }
+
   /** The tenant as it is now, or a 404. */
   async require(id: string): Promise<Tenant> {
-    const known = this.database.exclusive ? this.remembered(id) : undefined;
-    const tenant = known ?? (await this.load(id));
+    const tenant = await this.current(id);
     if (!tenant) throw unknownTenant(id);
     return tenant;
   }

@@ -1,5 +1,6 @@
 import type { Endpoint } from "../directory/endpoint.js";
 import type { Step } from "../store/database.js";
+import type { Subject } from "../store/documents/subjects.js";
 import type { EventOrigin } from "../store/events.js";
 
 /** An event that is yet to be stored. */
@@ -11,6 +12,10 @@ export interface EventDraft {
   readonly resourceId: string | null;
   readonly idempotencyKey: string | null;
   readonly data: Buffer;
+  /** The tasks and documents that it can be found by, and is erased with. */
+  readonly subjects?: readonly Subject[];
+  /** Whether it says the same as the event that holds its idempotency key. By default, by bytes. */
+  readonly repeats?: (firstData: Buffer) => boolean;
   /** Sends it to this endpoint alone, whatever that subscribes to. */
   readonly onlyEndpointRef?: number;
   /**

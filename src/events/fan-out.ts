@@ -1,6 +1,7 @@
 import { createdAt, type Ids } from "../base/ids.js";
 import type { Endpoint } from "../directory/endpoint.js";
 import type { Tenant } from "../directory/tenant.js";
+import type { SubjectRow } from "../store/documents/subjects.js";
 import type { EventRow, PayloadRow, VariantRow } from "../store/events.js";
 import { type DeliveryKind, type PendingDelivery, UNCLAIMED } from "../store/queue.js";
 import type { Parcel } from "./courier.js";
@@ -10,8 +11,11 @@ import type { EventDraft } from "./draft.js";
 export interface FannedOut {
   readonly event: EventRow;
   readonly variants: VariantRow[];
+  readonly subjects: readonly SubjectRow[];
   readonly parcels: Parcel[];
 }
+
+const NO_SUBJECTS: readonly SubjectRow[] = [];
 
 export function newDelivery(
   id: string,
@@ -74,5 +78,6 @@ export function fanOut(draft: EventDraft, tenant: Tenant, ids: Ids): FannedOut {
     deliveryCount: parcels.length,
     data: draft.data,
   };
-  return { event, variants, parcels };
+  const subjects = draft.subjects?.map((it) => ({ ...it, eventId: id, tenantRef: tenant.ref }));
+  return { event, variants, subjects: subjects ?? NO_SUBJECTS, parcels };
 }

@@ -2,6 +2,7 @@ import type { Ids } from "../base/ids.js";
 import { unknownTenant } from "../directory/directory.js";
 import type { Tenant } from "../directory/tenant.js";
 import type { Step } from "../store/database.js";
+import { insertSubjects } from "../store/documents/subjects.js";
 import { insertEvents, insertVariants } from "../store/events.js";
 import { insertPending } from "../store/queue.js";
 import { checkVersions } from "../store/tenants.js";
@@ -54,6 +55,7 @@ export class GroupPlan {
       ...this.#steps,
       insertEvents(this.#fannedOut.map(({ event }) => event)),
       insertVariants(this.#fannedOut.flatMap(({ variants }) => variants)),
+      insertSubjects(this.#fannedOut.flatMap(({ subjects }) => subjects)),
       insertPending(this.parcels.map(({ delivery }) => delivery)),
     ];
   }

@@ -4,10 +4,9 @@ import type { Database } from "../store/database.js";
 import { type EventRow, findByIdempotencyKeys } from "../store/events.js";
 import type { EventDraft } from "./draft.js";
 
-/** A reported event's data comes from state that may have moved on, so its subject alone counts. */
 function isSameContent(first: EventRow, draft: EventDraft): boolean {
   const isSameSubject = first.type === draft.type && first.resourceId === draft.resourceId;
-  return isSameSubject && (draft.origin === "reported" || first.data.equals(draft.data));
+  return isSameSubject && (draft.repeats?.(first.data) ?? first.data.equals(draft.data));
 }
 
 /** The events that hold idempotency keys: stored ones, and those about to be committed. */

@@ -27,7 +27,11 @@ async function eraseHistory(database: Database, ref: number, signal: AbortSignal
 }
 
 /** Erases all that the tenants which are marked as erased still hold. */
-export function tenantErasureChore(database: Database, clock: Clock): ChoreDefinition {
+export function tenantErasureChore(
+  database: Database,
+  clock: Clock,
+  eraseDocuments: (tenantRef: number, signal: AbortSignal) => Promise<void>,
+): ChoreDefinition {
   return {
     name: "tenant erasure",
     everyMs: MARK_KEPT_MS,
@@ -36,6 +40,7 @@ export function tenantErasureChore(database: Database, clock: Clock): ChoreDefin
       for (const { ref, erasedAt } of tenants) {
         const isLastPass = clock.now() - erasedAt >= MARK_KEPT_MS;
         await eraseHistory(database, ref, signal);
+        await eraseDocuments(ref, signal);
         if (signal.aborted) return;
         const steps = eraseSmallTenantRows(ref);
         await database.commit(isLastPass ? [...steps, dropTenantRow(ref)] : steps);

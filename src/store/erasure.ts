@@ -2,7 +2,14 @@ import type { Bulk, Database, Query, Step } from "./database.js";
 import { sql } from "./sql.js";
 
 /** Every table whose rows belong to an event, by `event_id`, and go with it. */
-const EVENT_TABLES = ["pending", "finished", "attempts", "redeliveries", "event_variants"];
+const EVENT_TABLES = [
+  "pending",
+  "finished",
+  "attempts",
+  "redeliveries",
+  "event_variants",
+  "event_subjects",
+];
 
 /** Every other table whose rows belong to a tenant, by `tenant_ref`. Each holds few of them. */
 const SMALL_TENANT_TABLES = ["api_keys", "endpoints"];

@@ -1,3 +1,5 @@
+import { documentTables } from "./documents/tables.js";
+
 /** The words that differ between the databases' table definitions. */
 export interface Dialect {
   readonly integer: string;
@@ -147,7 +149,7 @@ const core: Migration = ({ integer, text, uuid, bytes, serialKey, clustered }) =
 `;
 
 /** Forward only. A database's version is how many of these it has run. */
-export const MIGRATIONS: readonly Migration[] = [core];
+export const MIGRATIONS: readonly Migration[] = [core, documentTables];
 
 /**
  * The oldest release that works on the schema which these migrations leave. A migration that only

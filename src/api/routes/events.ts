@@ -11,7 +11,7 @@ import {
   readEvent,
   readPayloads,
 } from "../../store/events.js";
-import { Pager } from "../paging.js";
+import { firstThatFit, Pager } from "../paging.js";
 import { READERS, REPORTERS, type Route, route } from "../route.js";
 import { Page, Uuid } from "../schemas/common.js";
 import {
@@ -26,7 +26,6 @@ import { MIB } from "../schemas/keywords.js";
 import { parsePeriod } from "../times.js";
 
 const ALL = "/tenants/{tenant}/events";
-const PAGE_BYTES = 4 * MIB;
 
 function showEvent(event: Omit<EventRow, "data">, data: Buffer): Static<typeof EventAnswer> {
   return {
@@ -38,14 +37,6 @@ function showEvent(event: Omit<EventRow, "data">, data: Buffer): Static<typeof E
     created_at: isoTime(createdAt(event.id)),
     data: new RawJson(data),
   };
-}
-
-function firstThatFit(events: readonly EventSummary[]): EventSummary[] {
-  let bytes = 0;
-  return events.filter(({ size }, index) => {
-    bytes += size;
-    return index === 0 || bytes <= PAGE_BYTES;
-  });
 }
 
 export const eventRoutes: Route[] = [

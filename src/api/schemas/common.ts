@@ -7,7 +7,7 @@ import {
   type TUnion,
   Type,
 } from "@sinclair/typebox";
-import { Closed, EXPECTED, Nullable } from "./keywords.js";
+import { Closed, EXPECTED, Nullable, Text } from "./keywords.js";
 
 export const PlatformId = Type.String({
   pattern: "^[A-Za-z0-9_-]{1,128}$",
@@ -29,7 +29,7 @@ export function DescribedTime(description: string): TString {
 
 export const Time = DescribedTime("ISO 8601. Answers give UTC with milliseconds.");
 
-export const Name = Type.String({ maxLength: 256, [EXPECTED]: "text of at most 256 characters" });
+export const Name = Text(256);
 
 export const Email = Type.String({
   maxLength: 254,
@@ -44,6 +44,15 @@ export const Label = Type.String({
   pattern: "^(?:[^\\x00-\\x1f\\x7f\\ud800-\\udfff]|[\\ud800-\\udbff][\\udc00-\\udfff])*$",
   [EXPECTED]: "text of 1 to 256 characters, with no control characters",
 });
+
+/** A label that comes through a list with commas unchanged. */
+export const TemplateGroupId = Type.String({
+  ...Label,
+  pattern: `^(?!\\s|[\\s\\S]*,|[\\s\\S]*\\s$)${Label.pattern?.slice(1)}`,
+  [EXPECTED]: "text of 1 to 256 characters, with no comma, control character or space around it",
+});
+
+export const TemplateGroups = Type.Array(TemplateGroupId, { maxItems: 100 });
 
 export const PAGE_QUERY = {
   limit: Type.Optional(

@@ -1,5 +1,13 @@
 import { Type } from "@sinclair/typebox";
-import { DescribedTime, Name, PERIOD_QUERY, PlatformId, Time, Uuid } from "./common.js";
+import {
+  DescribedTime,
+  Name,
+  PERIOD_QUERY,
+  PlatformId,
+  TemplateGroups,
+  Time,
+  Uuid,
+} from "./common.js";
 import { Closed, EXPECTED, NOT_HERE, Nullable, OneOf } from "./keywords.js";
 
 const EventTypes = Type.Array(
@@ -14,7 +22,7 @@ const EventTypes = Type.Array(
 const Filters = Closed(
   {
     ingest_sources: Type.Optional(Type.Array(OneOf(["upload", "email"]), { maxItems: 100 })),
-    template_group_ids: Type.Optional(Type.Array(PlatformId, { maxItems: 100 })),
+    template_group_ids: Type.Optional(TemplateGroups),
   },
   { description: "Narrows events about tasks and documents. An empty list means all." },
 );

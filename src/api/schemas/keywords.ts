@@ -1,11 +1,14 @@
 import {
   Kind,
   type SchemaOptions,
+  type TInteger,
   type TLiteral,
   type TNull,
   type TObject,
+  type TOptional,
   type TProperties,
   type TSchema,
+  type TString,
   type TUnion,
   type TUnsafe,
   Type,
@@ -62,6 +65,21 @@ export function Nullable<Schema extends TSchema>(
   options?: SchemaOptions,
 ): TUnion<[Schema, TNull]> {
   return Type.Union([schema, Type.Null()], options);
+}
+
+/** A member that may be left out, or be null. */
+export function Maybe<Schema extends TSchema>(schema: Schema): TOptional<TUnion<[Schema, TNull]>> {
+  return Type.Optional(Nullable(schema));
+}
+
+export function Text(maxLength: number): TString {
+  const most = maxLength.toLocaleString("en");
+  return Type.String({ maxLength, [EXPECTED]: `text of at most ${most} characters` });
+}
+
+export function WholeNumber(minimum: number, description?: string): TInteger {
+  const expected = `a whole number from ${minimum} to 2,147,483,647`;
+  return Type.Integer({ minimum, maximum: 2 ** 31 - 1, description, [EXPECTED]: expected });
 }
 
 export function OneOf<const Word extends string>(

@@ -1,0 +1,71 @@
+import type { Ids } from "../../base/ids.js";
+import type { Endpoint } from "../../directory/endpoint.js";
+import type { Tenant } from "../../directory/tenant.js";
+import type { EventDraft } from "../../events/draft.js";
+import type { TaskState } from "../rules/task.js";
+import type { PayloadUrls } from "./urls.js";
+
+export interface Emission extends Pick<EventDraft, "type" | "data" | "subjects" | "repeats"> {
+  readonly id?: string;
+  readonly resourceId: string;
+  readonly idempotencyKey?: string | null;
+  /** The endpoints that get it, by their `ref`, each with its data. */
+  readonly recipients: ReadonlyMap<number, Buffer>;
+}
+
+/** An empty list chooses everything, and what is unknown is in no list. */
+export function passes(chosen: readonly string[] | undefined, value: string | null): boolean {
+  return !chosen?.length || (value !== null && chosen.includes(value));
+}
+
+export function templateGroupsOf({ settings }: Endpoint): readonly string[] {
+  return settings.filters.template_group_ids ?? [];
+}
+
+/** Gathers the events that one report causes. */
+export class Emitter {
+  readonly drafts: EventDraft[] = [];
+
+  /** Whoever emits leaves a silent report's events out: the state alone records them as sent. */
+  constructor(
+    readonly tenant: Tenant,
+    readonly urls: PayloadUrls,
+    readonly ids: Ids,
+    readonly isSilent: boolean,
+  ) {}
+
+  /** The endpoints that want an event about the task, before their template filters. */
+  audience(type: string, task: TaskState | undefined): Endpoint[] {
+    const source = task?.upload.ingest_source ?? null;
+    return this.tenant.endpoints.filter(
+      (endpoint) =>
+        endpoint.enabled &&
+        endpoint.subscribesTo(type) &&
+        passes(endpoint.settings.filters.ingest_sources, source),
+    );
+  }
+
+  emit({
+    id,
+    type,
+    resourceId,
+    data,
+    subjects,
+    idempotencyKey,
+    repeats,
+    recipients,
+  }: Emission): void {
+    this.drafts.push({
+      id: id ?? this.ids.next(),
+      tenantId: this.tenant.id,
+      type,
+      origin: "reported",
+      resourceId,
+      idempotencyKey: idempotencyKey ?? null,
+      data,
+      subjects,
+      repeats,
+      dataFor: ({ row }) => recipients.get(row.ref),
+    });
+  }
+}

@@ -1,0 +1,64 @@
+import { Refusal } from "../../base/refusal.js";
+import type { Endpoint } from "../../directory/endpoint.js";
+import type { Guard } from "../../egress/guard.js";
+
+export type UrlKind = "results" | "download";
+
+export interface UrlSettings {
+  publicUrl?: string | undefined;
+  /** Templates with `{tenant}` and `{id}`. */
+  resultsUrl?: string | undefined;
+  downloadUrl?: string | undefined;
+}
+
+const OWN_ROUTES: Record<UrlKind, string> = {
+  results: "/api/v1/tasks/{id}/results",
+  download: "/api/v1/documents/{id}.pdf",
+};
+
+/** The URLs that payloads hold. None is ever taken from a request's headers. */
+export class PayloadUrls {
+  readonly #templates: Record<UrlKind, string | undefined>;
+  readonly #trusted = new WeakSet<Endpoint>();
+
+  constructor(
+    { publicUrl, resultsUrl, downloadUrl }: UrlSettings,
+    private readonly guard: Guard,
+    private readonly listeningUrl: () => string,
+  ) {
+    this.#templates = {
+      results: resultsUrl ?? (publicUrl && publicUrl + OWN_ROUTES.results),
+      download: downloadUrl ?? (publicUrl && publicUrl + OWN_ROUTES.download),
+    };
+  }
+
+  download(tenantId: string, documentId: string): string {
+    return this.#fill("download", tenantId, documentId);
+  }
+
+  results(tenantId: string, taskId: string, templateGroups: readonly string[]): string {
+    const url = this.#fill("results", tenantId, taskId);
+    if (templateGroups.length === 0) return url;
+    const groups = templateGroups.map(encodeURIComponent).join(",");
+    return `${url}${url.includes("?") ? "&" : "?"}template_group_ids=${groups}`;
+  }
+
+  /** Only a destination that the operator trusts can be expected to reach the listening address. */
+  refuseDeadLink(kind: UrlKind, tenantId: string, endpoint: Endpoint): void {
+    if (this.#templates[kind] || this.#trusted.has(endpoint)) return;
+    if (this.guard.isTrusted(endpoint.settings.url, tenantId)) {
+      this.#trusted.add(endpoint);
+      return;
+    }
+    throw new Refusal(
+      409,
+      "public_url_required",
+      `This report would send the endpoint "${endpoint.row.id}" a ${kind}_url that it cannot reach. Start Waybill with --public-url or --${kind}-url, and send the report again.`,
+    );
+  }
+
+  #fill(kind: UrlKind, tenantId: string, id: string): string {
+    const template = this.#templates[kind] ?? this.listeningUrl() + OWN_ROUTES[kind];
+    return template.replaceAll("{tenant}", tenantId).replaceAll("{id}", id);
+  }
+}
