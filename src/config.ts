@@ -16,6 +16,11 @@ export interface Config {
   trustDestination: TrustedDestination[];
   retentionDays: number;
   resultsRetentionDays?: number | undefined;
+  brandName?: string | undefined;
+  /** A file's path. */
+  brandLogo?: string | undefined;
+  brandColor?: string | undefined;
+  frameOrigin?: string[] | undefined;
   logLevel: LogLevel;
   operatorKey?: string | undefined;
   masterKey?: Buffer | undefined;

@@ -1,3 +1,5 @@
+import { loadBranding } from "./api/console/branding.js";
+import { addConsolePages } from "./api/console/pages.js";
 import { addHealthRoutes } from "./api/health.js";
 import { createHttpServer, listen, stopListening } from "./api/http-server.js";
 import { addApiRoutes } from "./api/route-table.js";
@@ -30,10 +32,12 @@ import { tenantErasureChore } from "./history/tenant-erasure.js";
 import { BUILT_IN_PROFILES } from "./profiles/built-in.js";
 import { openSealer } from "./secrets/master-key.js";
 import type { Database } from "./store/database.js";
+import { rememberPublicUrl } from "./store/installation.js";
 import { PostgresDatabase } from "./store/postgres/database.js";
 import { openPostgres } from "./store/postgres/open.js";
 import { openSqlite } from "./store/sqlite/open.js";
 import { Keys } from "./tenants/keys.js";
+import { Sessions } from "./tenants/sessions.js";
 import { Tenants } from "./tenants/tenants.js";
 
 /** What a test may put in place of the real thing. */
@@ -41,6 +45,7 @@ export interface Surroundings {
   clock?: Clock;
   random?: () => number;
   log?: Log;
+  consoleFolder?: string;
   /** How often a node on PostgreSQL renews its lease. */
   beatMs?: number;
   network?: Pick<EgressOptions, "resolver" | "dialler" | "ca">;
@@ -132,6 +137,9 @@ async function startOn(database: Database, config: Config, given: Surroundings):
   const services: Services = {
     ...core,
     keys,
+    sessions: new Sessions(database, clock, config.operatorKey),
+    branding: loadBranding(config),
+    publicUrl: () => config.publicUrl ?? url,
     intake,
     reports,
     tenants: new Tenants({ ...core, keys, finishErasures: () => tenantErasure.wake() }),
@@ -141,8 +149,12 @@ async function startOn(database: Database, config: Config, given: Surroundings):
 
   const app = createHttpServer(log);
   addHealthRoutes(app, database, intake);
-  if (accepts) addApiRoutes(app, services);
+  if (accepts) {
+    addApiRoutes(app, services);
+    addConsolePages(app, config, services.branding, given.consoleFolder);
+  }
   const url: string = await listen(app, config.host, config.port);
+  if (accepts) await rememberPublicUrl(database, services.publicUrl());
   const firstKey = accepts ? await keys.createFirst() : undefined;
   if (delivers) await cluster?.join(intake, () => dispatcher.survey());
   for (const chore of chores) chore.wake();

@@ -1,8 +1,8 @@
 import type { IncomingHttpHeaders } from "node:http";
 import { Refusal } from "../base/refusal.js";
 import { unknownTenant } from "../directory/directory.js";
-import type { Keys } from "../tenants/keys.js";
 import type { Caller, Role } from "../tenants/roles.js";
+import type { Services } from "./services.js";
 
 const BEARER = /^bearer\s+/i;
 
@@ -11,12 +11,15 @@ function presentedKey({ authorization = "", "x-api-key": apiKey }: IncomingHttpH
   return scheme ? authorization.slice(scheme[0].length) : String(apiKey ?? "");
 }
 
-export async function authenticate(keys: Keys, headers: IncomingHttpHeaders): Promise<Caller> {
+export async function authenticate(
+  { keys, sessions }: Services,
+  headers: IncomingHttpHeaders,
+): Promise<Caller> {
   const key = presentedKey(headers).trim();
-  const caller = key ? await keys.identify(key) : undefined;
+  const caller = key ? ((await keys.identify(key)) ?? (await sessions.identify(key))) : undefined;
   if (caller) return caller;
   const message = key
-    ? "The API key is wrong, or has been revoked."
+    ? "The API key is wrong or has been revoked, or the session has ended."
     : "Send an API key as `Authorization: Bearer KEY` or `X-API-Key: KEY`.";
   throw new Refusal(401, "unauthorized", message);
 }

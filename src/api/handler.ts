@@ -5,7 +5,7 @@ import { parseJson } from "../json/parse.js";
 import { printJson } from "../json/raw-json.js";
 import { authenticate, authorize } from "./access.js";
 import { type BodyBudget, RequestBody } from "./request-body.js";
-import type { Answer, Call, Route } from "./route.js";
+import { type Answer, type Call, isKeyless, type Route } from "./route.js";
 import { Label, Nothing, PlatformId, Uuid } from "./schemas/common.js";
 import type { Services } from "./services.js";
 import { isValid, rawShapeOf, validated, validatedQuery } from "./validation.js";
@@ -35,7 +35,7 @@ function idempotencyKeyOf({ headers }: FastifyRequest): string | null {
 }
 
 export function send(reply: FastifyReply, { status, body, headers }: Answer): void {
-  reply.code(status);
+  reply.code(status).header("cache-control", "no-store");
   if (headers) reply.headers(headers);
   if (body === undefined || body instanceof Readable) reply.send(body);
   else reply.header("content-type", "application/json; charset=utf-8").send(printJson(body));
@@ -50,9 +50,9 @@ export function handlerFor(
   const rawShape = route.body && rawShapeOf(route.body);
 
   return async (request, reply) => {
-    const caller = await authenticate(services.keys, request.headers);
+    const caller = isKeyless(route) ? undefined : await authenticate(services, request.headers);
     const given = request.params as Partial<Params>;
-    authorize(caller, route.roles, given.tenant);
+    if (caller) authorize(caller, route.roles, given.tenant);
     const params = checkedParams(route, given);
     const query = validatedQuery(route.query ?? Nothing, request.query as object);
     const idempotencyKey = route.takesIdempotencyKey ? idempotencyKeyOf(request) : null;
@@ -69,7 +69,7 @@ export function handlerFor(
         );
       }
       const call = { params, query: query as never, body, idempotencyKey, caller, request };
-      send(reply, await route.handle(call, services));
+      send(reply, await route.handle(call as Call<never, unknown>, services));
       return reply;
     } finally {
       source.release();

@@ -1,7 +1,7 @@
 import { STATUS_CODES } from "node:http";
 import type { TSchema } from "@sinclair/typebox";
 import { VERSION } from "../base/version.js";
-import { API_PREFIX, type Route } from "./route.js";
+import { API_PREFIX, isKeyless, type Route } from "./route.js";
 import { ErrorAnswer, Label, PlatformId } from "./schemas/common.js";
 
 function asContent(schema: TSchema): object {
@@ -28,6 +28,7 @@ function parametersOf(route: Route): object[] {
 function operationOf(route: Route, tag: string): object {
   const { name, summary, description, roles, streamedBody, answers } = route;
   const body = route.body ?? streamedBody;
+  const access = isKeyless(route) ? "Needs no key." : `Roles: ${roles.join(", ")}.`;
   const responses = Object.entries(answers).map(([status, schema]) => [
     status,
     { description: STATUS_CODES[status], ...(schema && { content: asContent(schema) }) },
@@ -36,7 +37,8 @@ function operationOf(route: Route, tag: string): object {
     operationId: name,
     tags: [tag],
     summary,
-    description: [description, `Roles: ${roles.join(", ")}.`].filter(Boolean).join("\n\n"),
+    description: [description, access].filter(Boolean).join("\n\n"),
+    security: isKeyless(route) ? [] : undefined,
     parameters: parametersOf(route),
     requestBody: body && {
       required: body === streamedBody || body.required?.length > 0,

@@ -3,6 +3,7 @@ import { handlerFor, send } from "./handler.js";
 import { openApiDocument } from "./openapi.js";
 import { BodyBudget } from "./request-body.js";
 import { API_PREFIX, type Route } from "./route.js";
+import { consoleRoutes } from "./routes/console.js";
 import { deliveryRoutes } from "./routes/deliveries.js";
 import { documentRoutes } from "./routes/documents.js";
 import { endpointRoutes } from "./routes/endpoints.js";
@@ -24,6 +25,7 @@ export const ROUTE_GROUPS: Readonly<Record<string, readonly Route[]>> = {
   Tasks: taskRoutes,
   Documents: [...documentRoutes, ...pdfRoutes],
   Links: linkRoutes,
+  Console: consoleRoutes,
 };
 
 export function addApiRoutes(app: FastifyInstance, services: Services): void {

@@ -11,6 +11,7 @@ export const REPORTERS: readonly Role[] = ["operator", "reporter"];
 export const ADMINS: readonly Role[] = ["operator", "admin"];
 export const READERS: readonly Role[] = ["operator", "admin", "reader"];
 export const RESULT_READERS: readonly Role[] = [...READERS, "results"];
+const NO_KEY: readonly Role[] = [];
 
 export interface Call<Query, Body> {
   /** `{tenant}` and `{id}`, where the route's path has them. */
@@ -56,4 +57,17 @@ export function route<Query extends TObject, Body extends TSchema>(
   definition: Route<Query, Body>,
 ): Route {
   return definition as Route;
+}
+
+type KeylessRoute<Body extends TSchema> = Omit<Route<TObject, Body>, "roles" | "handle"> & {
+  handle(call: { readonly body: Static<Body> }, services: Services): Promise<Answer>;
+};
+
+/** Anyone may call it, so its call has no caller. */
+export function keylessRoute<Body extends TSchema>(definition: KeylessRoute<Body>): Route {
+  return { ...definition, roles: NO_KEY } as Route;
+}
+
+export function isKeyless({ roles }: Route): boolean {
+  return roles === NO_KEY;
 }

@@ -9,7 +9,9 @@ import type { Intake } from "../events/intake.js";
 import type { Redeliveries } from "../history/redelivery.js";
 import type { Database } from "../store/database.js";
 import type { Keys } from "../tenants/keys.js";
+import type { Sessions } from "../tenants/sessions.js";
 import type { Tenants } from "../tenants/tenants.js";
+import type { Branding } from "./console/branding.js";
 
 /** What routes work with. */
 export interface Services {
@@ -20,6 +22,10 @@ export interface Services {
   readonly profiles: Profiles;
   readonly directory: Directory;
   readonly keys: Keys;
+  readonly sessions: Sessions;
+  readonly branding: Branding;
+  /** `--public-url`, or else where the server listens. */
+  publicUrl(): string;
   readonly tenants: Tenants;
   readonly endpoints: Endpoints;
   readonly intake: Intake;

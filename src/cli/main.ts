@@ -3,6 +3,7 @@ import { Command } from "commander";
 import { Refusal } from "../base/refusal.js";
 import { SetupError } from "../base/setup-error.js";
 import { VERSION } from "../base/version.js";
+import { consoleLinkCommand } from "./console-link.js";
 import { demoCommand } from "./demo.js";
 import { dropEmptyVariables } from "./flags.js";
 import { keysCommand } from "./keys.js";
@@ -16,6 +17,7 @@ const program = new Command("waybill")
   .description("A self-hosted webhook service for document-processing platforms.")
   .version(VERSION)
   .addCommand(serveCommand())
+  .addCommand(consoleLinkCommand())
   .addCommand(migrateCommand())
   .addCommand(demoCommand())
   .addCommand(keysCommand());

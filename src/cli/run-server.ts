@@ -6,6 +6,7 @@ import { parseTrustedDestination } from "../egress/trust.js";
 import { parseMasterKey } from "../secrets/master-key.js";
 import { type Server, startServer } from "../server.js";
 import { isUsableKey, MIN_PLATFORM_KEY_LENGTH } from "../tenants/keys.js";
+import { consoleUrl, LINK_MINUTES, OPERATOR_SCOPE } from "../tenants/sessions.js";
 
 type Flags = Omit<Config, "trustDestination"> & { trustDestination?: string[] };
 
@@ -50,6 +51,15 @@ function welcome(
   ].join("\n");
 }
 
+async function consoleWelcome({ services: { sessions, publicUrl } }: Server): Promise<string> {
+  // Anything but a terminal may be a log, which must not hold a way in.
+  if (!process.stdout.isTTY) {
+    return `The console is at ${publicUrl()}/console/. \`waybill console-link\` makes a link that signs in.\n`;
+  }
+  const link = consoleUrl(publicUrl(), await sessions.issue("link", OPERATOR_SCOPE));
+  return `Open the console. This link works once, within ${LINK_MINUTES} minutes:\n  ${link}\n`;
+}
+
 /** A terminal's Ctrl-C arrives twice under `npm start`, so a repeated signal changes nothing. */
 function stopSignal(): Promise<string> {
   return new Promise((resolve) => {
@@ -62,6 +72,7 @@ export async function runServer(flags: Flags): Promise<void> {
   const signalled = stopSignal();
   const server = await startServer(config);
   console.log(welcome(server, config));
+  if (config.role !== "worker") console.log(await consoleWelcome(server));
   server.services.log.info({ signal: await signalled }, "stopping once attempts in flight end");
   await server.stop();
 }

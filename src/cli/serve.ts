@@ -1,4 +1,5 @@
 import { Command } from "commander";
+import { consoleFlags } from "./console-flags.js";
 import {
   collectList,
   databaseUrlFlag,
@@ -53,6 +54,7 @@ export function serveCommand(): Command {
       "--results-retention-days <days>",
       "how long tasks, documents and PDFs are kept after their last change (default: for ever)",
     ).argParser(parseDays),
+    ...consoleFlags(),
     flag("--log-level <level>", "the least that is logged")
       .choices(["debug", "info", "warn", "error", "silent"])
       .default("info"),

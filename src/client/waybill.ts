@@ -1,3 +1,4 @@
+import { ConsoleAccess } from "./resources/console.js";
 import { Deliveries } from "./resources/deliveries.js";
 import { Endpoints } from "./resources/endpoints.js";
 import { EventTypes } from "./resources/event-types.js";
@@ -16,6 +17,7 @@ export class Waybill {
   readonly endpoints: Endpoints;
   readonly events: Events;
   readonly deliveries: Deliveries;
+  readonly console: ConsoleAccess;
   readonly profiles: Profiles;
   readonly eventTypes: EventTypes;
 
@@ -27,6 +29,7 @@ export class Waybill {
     this.endpoints = new Endpoints(transport);
     this.events = new Events(transport);
     this.deliveries = new Deliveries(transport);
+    this.console = new ConsoleAccess(transport);
     this.profiles = new Profiles(transport);
     this.eventTypes = new EventTypes(transport);
   }

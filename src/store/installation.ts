@@ -1,7 +1,7 @@
 import type { Database, Step } from "./database.js";
 import { required, sql } from "./sql.js";
 
-export type Fact = "master_key_fingerprint" | "first_key_id";
+export type Fact = "master_key_fingerprint" | "first_key_id" | "public_url";
 
 export async function readFact(database: Database, name: Fact): Promise<string | undefined> {
   const [row] = await database.read<{ value: string }>(
@@ -15,6 +15,16 @@ export function recordFact(name: Fact, value: string): Step {
   return required(sql`
     INSERT INTO waybill.installation (name, value) VALUES (${name}, ${value})
     ON CONFLICT DO NOTHING`);
+}
+
+/** For commands that make links from the data alone. */
+export async function rememberPublicUrl(database: Database, url: string): Promise<void> {
+  if ((await readFact(database, "public_url")) === url) return;
+  await database.commit([
+    sql`
+      INSERT INTO waybill.installation (name, value) VALUES ('public_url', ${url})
+      ON CONFLICT (name) DO UPDATE SET value = excluded.value`,
+  ]);
 }
 
 export async function probeReading(database: Database): Promise<void> {

@@ -47,6 +47,17 @@ const core: Migration = ({ integer, text, uuid, bytes, serialKey, clustered }) =
   );
   CREATE INDEX api_keys_by_tenant ON waybill.api_keys (tenant_ref, id);
 
+  CREATE TABLE waybill.console_tokens (
+    hash ${text} PRIMARY KEY,
+    kind ${text} NOT NULL,
+    tenant_ref ${integer} NOT NULL,
+    role ${text} NOT NULL,
+    key_id ${uuid},
+    operator_hash ${text},
+    expires_at ${integer} NOT NULL
+  );
+  CREATE INDEX console_tokens_by_expiry ON waybill.console_tokens (expires_at);
+
   CREATE TABLE waybill.endpoints (
     ref ${serialKey},
     tenant_ref ${integer} NOT NULL,

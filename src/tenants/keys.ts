@@ -21,7 +21,7 @@ export interface KeyRequest {
 
 export type NewKey = KeyRow & { key: string };
 
-const hashOf = (key: string): string => hash("sha256", key);
+export const hashOf = (key: string): string => hash("sha256", key);
 const keyTaken = (): Refusal =>
   new Refusal(409, "key_exists", "key is already in use. Supply another, or leave it out.");
 

@@ -12,4 +12,6 @@ export interface Caller {
   readonly tenantId: string | null;
   /** Null for the key in `WAYBILL_OPERATOR_KEY`. */
   readonly keyId: string | null;
+  /** Present for a console session. `keyId` is then the key that made it, if one did. */
+  readonly session?: { readonly hash: string; readonly expiresAt: number };
 }

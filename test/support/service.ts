@@ -22,6 +22,7 @@ export async function startService({
   clock,
   random,
   network,
+  consoleFolder,
   beatMs,
   ...settings
 }: ServiceOptions = {}) {
@@ -39,7 +40,7 @@ export async function startService({
   } satisfies Config;
   const logLines: string[] = [];
   const log = createLog(config.logLevel, { write: (line) => void logLines.push(line) });
-  const start = () => startServer(config, { clock, random, network, beatMs, log });
+  const start = () => startServer(config, { clock, random, network, consoleFolder, beatMs, log });
 
   let running: Awaited<ReturnType<typeof start>> | undefined = await start();
   const service = {

@@ -1,0 +1,71 @@
+import type { Database, Query, Step } from "./database.js";
+import { PLATFORM_REF } from "./keys.js";
+import { required, sql } from "./sql.js";
+
+export type TokenKind = "link" | "session";
+
+/** What a link or session allows, and on whose authority. */
+export interface Grant {
+  tenantRef: number;
+  role: string;
+  /** The stored key that made it. */
+  keyId: string | null;
+  /** The hash of `WAYBILL_OPERATOR_KEY`, if that made it. With neither, the data's owner did. */
+  operatorHash: string | null;
+}
+
+export interface TokenHolder extends Pick<Grant, "role" | "keyId" | "operatorHash"> {
+  tenantId: string | null;
+  expiresAt: number;
+}
+
+const isLive = (kind: TokenKind, hash: string, now: number): Query =>
+  sql`hash = ${hash} AND kind = ${kind} AND expires_at > ${now}`;
+
+/** Finds nothing once the token's tenant, or the stored key that made it, is gone. */
+export async function findTokenHolder(
+  database: Database,
+  kind: TokenKind,
+  hash: string,
+  now: number,
+): Promise<TokenHolder | undefined> {
+  const [holder] = await database.read<TokenHolder>(sql`
+    SELECT c.role, c.key_id AS "keyId", c.operator_hash AS "operatorHash",
+      c.expires_at AS "expiresAt", t.id AS "tenantId"
+    FROM waybill.console_tokens c
+    LEFT JOIN waybill.tenants t ON t.ref = c.tenant_ref AND t.erased_at IS NULL
+    WHERE ${isLive(kind, hash, now)} AND (c.tenant_ref = ${PLATFORM_REF} OR t.ref IS NOT NULL)
+      AND (c.key_id IS NULL OR EXISTS (SELECT 1 FROM waybill.api_keys k WHERE k.id = c.key_id))`);
+  return holder;
+}
+
+export function insertToken(kind: TokenKind, hash: string, grant: Grant, expiresAt: number): Step {
+  const { tenantRef, role, keyId, operatorHash } = grant;
+  return sql`
+    INSERT INTO waybill.console_tokens
+      (hash, kind, tenant_ref, role, key_id, operator_hash, expires_at)
+    VALUES (${hash}, ${kind}, ${tenantRef}, ${role}, ${keyId}, ${operatorHash}, ${expiresAt})`;
+}
+
+/** The link's row becomes the session's, so of all who try it, one succeeds and the rest conflict. */
+export function redeemLink(
+  linkHash: string,
+  session: { hash: string; expiresAt: number },
+  now: number,
+): Step {
+  return required(sql`
+    UPDATE waybill.console_tokens
+    SET hash = ${session.hash}, kind = 'session', expires_at = ${session.expiresAt}
+    WHERE ${isLive("link", linkHash, now)}`);
+}
+
+export function deleteToken(hash: string): Step {
+  return sql`DELETE FROM waybill.console_tokens WHERE hash = ${hash}`;
+}
+
+/** Goes with each new token, and removes more than that adds. */
+export function deleteSomeExpiredTokens(now: number): Step {
+  return sql`
+    DELETE FROM waybill.console_tokens WHERE hash IN
+      (SELECT hash FROM waybill.console_tokens WHERE expires_at <= ${now} LIMIT 100)`;
+}
