@@ -1,5 +1,6 @@
 import type { LogLevel } from "./base/log.js";
 import type { TrustedDestination } from "./egress/trust.js";
+import type { MailSettings } from "./mail/settings.js";
 
 /** A server's settings, checked. */
 export interface Config {
@@ -21,6 +22,7 @@ export interface Config {
   brandLogo?: string | undefined;
   brandColor?: string | undefined;
   frameOrigin?: string[] | undefined;
+  mail?: MailSettings | undefined;
   logLevel: LogLevel;
   operatorKey?: string | undefined;
   masterKey?: Buffer | undefined;

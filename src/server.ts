@@ -12,6 +12,7 @@ import { SetupError } from "./base/setup-error.js";
 import { Cluster } from "./cluster/cluster.js";
 import { rejectedEventsChore, shareReservedTypes } from "./cluster/outbox-upkeep.js";
 import type { Config } from "./config.js";
+import { Credits } from "./credits/credits.js";
 import { Attempts } from "./delivery/attempt.js";
 import { SURVEY_EVERY_MS } from "./delivery/backlog.js";
 import { Dispatcher } from "./delivery/dispatcher.js";
@@ -29,6 +30,8 @@ import { cancellationChore } from "./history/cancellation.js";
 import { Redeliveries } from "./history/redelivery.js";
 import { retentionChore } from "./history/retention.js";
 import { tenantErasureChore } from "./history/tenant-erasure.js";
+import { Mailer } from "./mail/mailer.js";
+import { Smtp } from "./mail/smtp.js";
 import { BUILT_IN_PROFILES } from "./profiles/built-in.js";
 import { openSealer } from "./secrets/master-key.js";
 import type { Database } from "./store/database.js";
@@ -134,8 +137,12 @@ async function startOn(database: Database, config: Config, given: Surroundings):
   const urls = new PayloadUrls(config, guard, () => url);
   const reports = new Reports({ ...core, intake, urls });
   addChore(documentUpkeepChore({ ...core, reports }, config.resultsRetentionDays));
+  const mailer = new Mailer({ ...core, smtp: config.mail && new Smtp(config.mail) });
+  const credits = new Credits({ ...core, intake, mailer });
   const services: Services = {
     ...core,
+    credits,
+    mailer,
     keys,
     sessions: new Sessions(database, clock, config.operatorKey),
     branding: loadBranding(config),
@@ -158,15 +165,18 @@ async function startOn(database: Database, config: Config, given: Surroundings):
   const firstKey = accepts ? await keys.createFirst() : undefined;
   if (delivers) await cluster?.join(intake, () => dispatcher.survey());
   for (const chore of chores) chore.wake();
+  mailer.wake();
 
   async function stop(): Promise<void> {
     await Promise.all([
       dispatcher.drain(),
       cluster?.drain(),
       stopListening(app),
+      mailer.stop(),
       ...chores.map((it) => it.stop()),
     ]);
     await reports.idle();
+    await credits.idle();
     await intake.idle();
     await dispatcher.close();
     await cluster?.leave();

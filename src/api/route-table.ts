@@ -4,6 +4,7 @@ import { openApiDocument } from "./openapi.js";
 import { BodyBudget } from "./request-body.js";
 import { API_PREFIX, type Route } from "./route.js";
 import { consoleRoutes } from "./routes/console.js";
+import { creditRoutes } from "./routes/credits.js";
 import { deliveryRoutes } from "./routes/deliveries.js";
 import { documentRoutes } from "./routes/documents.js";
 import { endpointRoutes } from "./routes/endpoints.js";
@@ -26,6 +27,7 @@ export const ROUTE_GROUPS: Readonly<Record<string, readonly Route[]>> = {
   Documents: [...documentRoutes, ...pdfRoutes],
   Links: linkRoutes,
   Console: consoleRoutes,
+  Credits: creditRoutes,
 };
 
 export function addApiRoutes(app: FastifyInstance, services: Services): void {

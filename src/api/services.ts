@@ -1,12 +1,14 @@
 import type { Clock } from "../base/clock.js";
 import type { Ids } from "../base/ids.js";
 import type { Log } from "../base/log.js";
+import type { Credits } from "../credits/credits.js";
 import type { Directory } from "../directory/directory.js";
 import type { Profiles } from "../directory/endpoint.js";
 import type { Reports } from "../documents/reports/reports.js";
 import type { Endpoints } from "../endpoints/endpoints.js";
 import type { Intake } from "../events/intake.js";
 import type { Redeliveries } from "../history/redelivery.js";
+import type { Mailer } from "../mail/mailer.js";
 import type { Database } from "../store/database.js";
 import type { Keys } from "../tenants/keys.js";
 import type { Sessions } from "../tenants/sessions.js";
@@ -28,6 +30,8 @@ export interface Services {
   publicUrl(): string;
   readonly tenants: Tenants;
   readonly endpoints: Endpoints;
+  readonly credits: Credits;
+  readonly mailer: Mailer;
   readonly intake: Intake;
   readonly reports: Reports;
   readonly redeliveries: Redeliveries;

@@ -3,14 +3,19 @@ import { SetupError } from "../base/setup-error.js";
 import { VERSION } from "../base/version.js";
 import type { Config } from "../config.js";
 import { parseTrustedDestination } from "../egress/trust.js";
+import { parseMailSettings } from "../mail/settings.js";
 import { parseMasterKey } from "../secrets/master-key.js";
 import { type Server, startServer } from "../server.js";
 import { isUsableKey, MIN_PLATFORM_KEY_LENGTH } from "../tenants/keys.js";
 import { consoleUrl, LINK_MINUTES, OPERATOR_SCOPE } from "../tenants/sessions.js";
 
-type Flags = Omit<Config, "trustDestination"> & { trustDestination?: string[] };
+type Flags = Omit<Config, "trustDestination"> & {
+  trustDestination?: string[];
+  smtpUrl?: string;
+  mailFrom?: string;
+};
 
-function toConfig(flags: Flags): Config {
+function toConfig({ smtpUrl, mailFrom, ...flags }: Flags): Config {
   const operatorKey = process.env.WAYBILL_OPERATOR_KEY?.trim();
   const masterKey = process.env.WAYBILL_MASTER_KEY;
   if (operatorKey !== undefined && !isUsableKey(operatorKey, MIN_PLATFORM_KEY_LENGTH)) {
@@ -22,6 +27,7 @@ function toConfig(flags: Flags): Config {
     ...flags,
     data: resolve(flags.data),
     trustDestination: (flags.trustDestination ?? []).map(parseTrustedDestination),
+    mail: parseMailSettings(smtpUrl, mailFrom),
     operatorKey,
     masterKey: masterKey === undefined ? undefined : parseMasterKey(masterKey),
   };

@@ -55,6 +55,9 @@ export function serveCommand(): Command {
       "how long tasks, documents and PDFs are kept after their last change (default: for ever)",
     ).argParser(parseDays),
     ...consoleFlags(),
+    // No parser here: its refusal would print the URL, with the password.
+    flag("--smtp-url <url>", "the mail server: smtp://HOST:PORT or smtps://USER:PASSWORD@HOST"),
+    flag("--mail-from <address>", "the sender of notification mail"),
     flag("--log-level <level>", "the least that is logged")
       .choices(["debug", "info", "warn", "error", "silent"])
       .default("info"),

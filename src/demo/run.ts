@@ -5,10 +5,11 @@ import { join } from "node:path";
 import { MINUTE } from "../base/clock.js";
 import { parseTrustedDestination } from "../egress/trust.js";
 import { startServer } from "../server.js";
+import { creditScene } from "./credit-scene.js";
 import { invoiceScene } from "./invoice-scene.js";
 import { Stage } from "./stage.js";
 
-const SCENES: ((stage: Stage) => Promise<void>)[] = [invoiceScene];
+const SCENES: ((stage: Stage) => Promise<void>)[] = [invoiceScene, creditScene];
 
 /** Aborts on Ctrl-C, so that the demo still cleans up, or when something never happens. */
 function endingSignal(): AbortSignal {

@@ -157,6 +157,35 @@ const core: Migration = ({ integer, text, uuid, bytes, serialKey, clustered }) =
     number ${integer} NOT NULL,
     PRIMARY KEY (event_id, endpoint_ref, number)
   ) ${clustered};
+
+  -- A cycle is kept as long as its tenant, so that no report, however late, repeats a notice.
+  CREATE TABLE waybill.credit_cycles (
+    tenant_ref ${integer} NOT NULL,
+    cycle_id ${text} NOT NULL,
+    place ${uuid} NOT NULL,
+    version ${integer} NOT NULL,
+    granted ${integer} NOT NULL,
+    consumed ${integer} NOT NULL,
+    notified ${text} NOT NULL,
+    updated_at ${integer} NOT NULL,
+    PRIMARY KEY (tenant_ref, cycle_id)
+  ) ${clustered};
+  CREATE INDEX credit_cycles_in_order ON waybill.credit_cycles (tenant_ref, place);
+
+  CREATE TABLE waybill.credit_settings (
+    tenant_ref ${integer} PRIMARY KEY,
+    settings ${text} NOT NULL
+  );
+
+  CREATE TABLE waybill.mail (
+    id ${uuid} PRIMARY KEY,
+    tenant_ref ${integer} NOT NULL,
+    message ${text} NOT NULL,
+    due_at ${integer} NOT NULL,
+    claims ${integer} NOT NULL DEFAULT 0
+  );
+  CREATE INDEX mail_queue ON waybill.mail (due_at, id);
+  CREATE INDEX mail_by_tenant ON waybill.mail (tenant_ref);
 `;
 
 /** Forward only. A database's version is how many of these it has run. */

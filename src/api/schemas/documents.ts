@@ -67,7 +67,7 @@ export const LinkAnswer = Closed(
   { title: "Link" },
 );
 
-const REPORTED = {
+export const REPORTED = {
   applied: Type.Boolean({ description: "False if the report was behind." }),
   events: Type.Array(Closed({ id: Uuid, type: Type.String() }), {
     description: "The events that this report caused.",
