@@ -2,6 +2,7 @@ export { WaybillError } from "./error.js";
 export type { PublishOptions } from "./idempotency.js";
 export type { Listing, Page } from "./listing.js";
 export type * from "./resources/console.js";
+export type * from "./resources/credits.js";
 export type * from "./resources/deliveries.js";
 export type * from "./resources/endpoints.js";
 export type * from "./resources/event-types.js";

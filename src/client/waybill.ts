@@ -1,4 +1,5 @@
 import { ConsoleAccess } from "./resources/console.js";
+import { Credits } from "./resources/credits.js";
 import { Deliveries } from "./resources/deliveries.js";
 import { Endpoints } from "./resources/endpoints.js";
 import { EventTypes } from "./resources/event-types.js";
@@ -12,6 +13,7 @@ import { type ClientOptions, Transport } from "./transport.js";
 /** The API of one Waybill server, as one key may call it. */
 export class Waybill {
   readonly tenants: Tenants;
+  readonly credits: Credits;
   readonly keys: Keys;
   readonly platformKeys: PlatformKeys;
   readonly endpoints: Endpoints;
@@ -24,6 +26,7 @@ export class Waybill {
   constructor(options: ClientOptions) {
     const transport = new Transport(options);
     this.tenants = new Tenants(transport);
+    this.credits = new Credits(transport);
     this.keys = new Keys(transport);
     this.platformKeys = new PlatformKeys(transport);
     this.endpoints = new Endpoints(transport);

@@ -12,7 +12,14 @@ const EVENT_TABLES = [
 ];
 
 /** Every other table whose rows belong to a tenant, by `tenant_ref`. Each holds few of them. */
-const SMALL_TENANT_TABLES = ["api_keys", "console_tokens", "endpoints", "credit_cycles", "credit_settings", "mail"];
+const SMALL_TENANT_TABLES = [
+  "api_keys",
+  "console_tokens",
+  "endpoints",
+  "credit_cycles",
+  "credit_settings",
+  "mail",
+];
 
 /** An event, with what decides how much work erasing it is. */
 export interface Erasable {
