@@ -1,0 +1,147 @@
+// Three nodes under load, through a seeded series of faults. Fails if an accepted event is lost.
+// npm run chaos -- [--events 100000] [--seed 1]
+import { hash } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
+import { parseArgs } from "node:util";
+import pg from "pg";
+import { query, startCluster } from "../test/support/postgres-cluster.js";
+import { startRelay } from "../test/support/relay.js";
+import { startNode } from "./rig/node.js";
+import { addTenants, DATA, inParallel, startSink, TENANTS } from "./rig/traffic.js";
+
+const PUBLISHERS = 64;
+/** The load is paced to last about as long as one series of faults. */
+const SERIES_MS = 40_000;
+/** Others take a node for dead after about 10 s. */
+const PAUSE_MS = 14_000;
+const SETTLING_MS = 90_000;
+
+const { values: flags } = parseArgs({
+  options: {
+    events: { type: "string", default: "100000" },
+    seed: { type: "string", default: "1" },
+  },
+});
+const wanted = Number(flags.events);
+if (!(wanted >= 1)) throw new Error("--events must be a number above 0.");
+
+let draws = 0;
+const below = (limit: number) =>
+  hash("sha256", `${flags.seed} ${draws++}`, "buffer").readUInt32BE() % limit;
+
+const cluster = await startCluster({ max_wal_size: "2GB" });
+const relays = await Promise.all([0, 1, 2].map(() => startRelay(cluster.url)));
+const nodes = await Promise.all(relays.map(({ url }) => startNode(url)));
+const platform = new pg.Pool({ connectionString: cluster.url, max: 4 }).on("error", () => {});
+const arrivals = new Map<string, number>();
+const accepted = new Set<string>();
+const sink = await startSink(
+  (id) => arrivals.set(id, (arrivals.get(id) ?? 0) + 1),
+  () => arrivals.size % 50,
+);
+await addTenants(nodes[0], sink);
+
+const FAULTS: Record<string, (index: number) => Promise<void>> = {
+  async "kill -9"(index) {
+    await nodes[index].kill();
+    await sleep(below(2000));
+    await nodes[index].start();
+  },
+  async "pause past the lease"(index) {
+    nodes[index].signal("SIGSTOP");
+    await sleep(PAUSE_MS);
+    nodes[index].signal("SIGCONT");
+  },
+  async "cut connections"(index) {
+    for (let cuts = 0; cuts < 10; cuts++) {
+      relays[index].cut();
+      await sleep(below(200));
+    }
+  },
+  async "PostgreSQL crash"() {
+    await cluster.crash();
+    await sleep(below(2000));
+    await cluster.restart();
+  },
+};
+
+async function causeFaults() {
+  const series = [...Object.keys(FAULTS), "kill -9", "kill -9", "cut connections"];
+  do {
+    for (const left = [...series]; left.length > 0; ) {
+      const [[name], index] = [left.splice(below(left.length), 1), below(nodes.length)];
+      await sleep(1000 + below(2000));
+      console.log(
+        `${accepted.size} accepted: ${name}${name.endsWith("crash") ? "" : `, node ${index + 1}`}`,
+      );
+      await FAULTS[name](index);
+    }
+  } while (accepted.size < wanted);
+}
+
+/** The event's id, or nothing if the call has to be made again. One in ten uses the outbox. */
+async function tryToPublish(number: number, attempt: number): Promise<string | undefined> {
+  const [tenant, key] = [TENANTS[number % TENANTS.length], `key-${number}`];
+  if (Math.floor(number / TENANTS.length) % 10 === 0) {
+    const text = "SELECT waybill.publish($1, 'chaos', $2, idempotency_key => $3) AS id";
+    return (await platform.query(text, [tenant, DATA, key]).catch(() => undefined))?.rows[0].id;
+  }
+  const answer = await nodes[(number + attempt) % nodes.length]
+    .call(
+      "POST",
+      `/api/v1/tenants/${tenant}/events`,
+      `{"type":"chaos","data":${DATA}}`,
+      { "idempotency-key": key },
+      1000,
+    )
+    .catch(() => undefined);
+  if (!answer || answer.status === 503) return undefined;
+  if (answer.status !== 202) throw new Error(`A publish got ${answer.status} ${answer.text}`);
+  return JSON.parse(answer.text).id;
+}
+
+let published = 0;
+let isOver = false;
+const startedAt = performance.now();
+
+async function publish() {
+  while (!isOver) {
+    const number = published++;
+    const early = startedAt + (number * SERIES_MS) / wanted - performance.now();
+    if (early > 0) await sleep(early);
+    let id = await tryToPublish(number, 0);
+    for (let attempt = 1; !id; attempt++)
+      id = await sleep(20).then(() => tryToPublish(number, attempt));
+    accepted.add(id);
+  }
+}
+
+const publishing = inParallel(PUBLISHERS, publish);
+await causeFaults();
+isOver = true;
+await publishing;
+
+const COUNTS = `
+  SELECT (SELECT count(*) FROM waybill.events)::int AS events,
+    (SELECT count(*) FROM waybill.finished WHERE status = 'succeeded')::int AS succeeded,
+    ((SELECT count(*) FROM waybill.pending) + (SELECT count(*) FROM waybill.outbox))::int AS waiting`;
+const giveUpAt = performance.now() + SETTLING_MS;
+let [counts] = await query(cluster.url, COUNTS);
+while (counts.waiting > 0 && performance.now() < giveUpAt) {
+  await sleep(500);
+  [counts] = await query(cluster.url, COUNTS);
+}
+await Promise.all(nodes.map((node) => node.kill()));
+await cluster.remove();
+
+const lost = [...accepted].filter((id) => !arrivals.has(id)).length;
+const duplicates = [...arrivals.values()].reduce((sum, count) => sum + count - 1, 0);
+console.log(
+  `seed ${flags.seed}: ${accepted.size} accepted, ${lost} lost, ${duplicates} duplicates`,
+);
+// A key that was retried must still have made one event, and history must show each as delivered.
+const isRecordRight = [accepted.size, counts.events, counts.succeeded].every(
+  (n) => n === published,
+);
+if (!isRecordRight) console.log(`${published} keys were published, but the database has`, counts);
+process.exit(lost === 0 && isRecordRight ? 0 : 1);
