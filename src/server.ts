@@ -33,6 +33,9 @@ import { tenantErasureChore } from "./history/tenant-erasure.js";
 import { Mailer } from "./mail/mailer.js";
 import { Smtp } from "./mail/smtp.js";
 import { BUILT_IN_PROFILES } from "./profiles/built-in.js";
+import { pullExpiryChore } from "./pull/expiry.js";
+import { Pulls } from "./pull/pulls.js";
+import { WaitingPolls } from "./pull/waiting-polls.js";
 import { openSealer } from "./secrets/master-key.js";
 import type { Database } from "./store/database.js";
 import { rememberPublicUrl } from "./store/installation.js";
@@ -118,7 +121,8 @@ async function startOn(database: Database, config: Config, given: Surroundings):
   const membership = cluster?.membership ?? (await soleMembership(database));
   const dispatcher = new Dispatcher({ ...core, membership, attempts });
   const [delivers, accepts] = [config.role !== "api", config.role !== "worker"];
-  const courier = cluster && !delivers ? cluster.messenger : dispatcher;
+  const waitingPolls = new WaitingPolls(core);
+  const courier = waitingPolls.inFrontOf(cluster && !delivers ? cluster.messenger : dispatcher);
 
   if (delivers)
     addChore({ name: "survey", everyMs: SURVEY_EVERY_MS, run: () => dispatcher.tend() });
@@ -126,6 +130,8 @@ async function startOn(database: Database, config: Config, given: Surroundings):
     await shareReservedTypes(database);
     addChore(rejectedEventsChore(database, clock, config.retentionDays));
   }
+  addChore(waitingPolls.chore());
+  addChore(pullExpiryChore({ ...core, attempts }));
   addChore(cancellationChore(database));
   addChore(retentionChore(database, clock, config.retentionDays));
   const tenantErasure = addChore(
@@ -151,6 +157,7 @@ async function startOn(database: Database, config: Config, given: Surroundings):
     reports,
     tenants: new Tenants({ ...core, keys, finishErasures: () => tenantErasure.wake() }),
     endpoints: new Endpoints({ ...core, guard, sealer }),
+    pulls: new Pulls({ ...core, attempts, waitingPolls }),
     redeliveries: new Redeliveries({ ...core, courier }),
   };
 
@@ -168,6 +175,7 @@ async function startOn(database: Database, config: Config, given: Surroundings):
   mailer.wake();
 
   async function stop(): Promise<void> {
+    waitingPolls.stop();
     await Promise.all([
       dispatcher.drain(),
       cluster?.drain(),

@@ -14,6 +14,7 @@ import { keyRoutes } from "./routes/keys.js";
 import { linkRoutes } from "./routes/links.js";
 import { pdfRoutes } from "./routes/pdfs.js";
 import { profileRoutes } from "./routes/profiles.js";
+import { pullRoutes } from "./routes/pull.js";
 import { taskRoutes } from "./routes/tasks.js";
 import { tenantRoutes } from "./routes/tenants.js";
 import type { Services } from "./services.js";
@@ -22,6 +23,7 @@ export const ROUTE_GROUPS: Readonly<Record<string, readonly Route[]>> = {
   Keys: keyRoutes,
   Endpoints: [...endpointRoutes, ...profileRoutes],
   Events: [...eventRoutes, ...eventTypeRoutes],
+  "Pull endpoints": pullRoutes,
   Deliveries: deliveryRoutes,
   Tasks: taskRoutes,
   Documents: [...documentRoutes, ...pdfRoutes],

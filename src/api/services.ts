@@ -9,6 +9,7 @@ import type { Endpoints } from "../endpoints/endpoints.js";
 import type { Intake } from "../events/intake.js";
 import type { Redeliveries } from "../history/redelivery.js";
 import type { Mailer } from "../mail/mailer.js";
+import type { Pulls } from "../pull/pulls.js";
 import type { Database } from "../store/database.js";
 import type { Keys } from "../tenants/keys.js";
 import type { Sessions } from "../tenants/sessions.js";
@@ -34,5 +35,6 @@ export interface Services {
   readonly mailer: Mailer;
   readonly intake: Intake;
   readonly reports: Reports;
+  readonly pulls: Pulls;
   readonly redeliveries: Redeliveries;
 }

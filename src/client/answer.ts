@@ -27,9 +27,12 @@ export class Answer {
 
   /** The error that an unsuccessful answer stands for. */
   toError(): WaybillError {
-    const { code, message } = this.json<{ error?: Record<string, unknown> }>()?.error ?? {};
+    const { code, message, field } = this.json<{ error?: Record<string, unknown> }>()?.error ?? {};
     if (typeof code !== "string" || typeof message !== "string") return this.#unexpected();
-    return new WaybillError(code, message, this.#facts());
+    return new WaybillError(code, message, {
+      ...this.#facts(),
+      field: field as string | undefined,
+    });
   }
 
   #unexpected(): WaybillError {

@@ -1,5 +1,6 @@
 export interface ErrorFacts {
   status?: number;
+  field?: string;
   requestId?: string | null;
   retryAfterMs?: number;
   cause?: unknown;
@@ -14,6 +15,8 @@ export class WaybillError extends Error {
   readonly code: string;
   /** Null if no answer came. */
   readonly status: number | null;
+  /** The member of the request that is at fault, such as `headers.Host`. */
+  readonly field: string | null;
   /** The id under which the server logged the request. */
   readonly requestId: string | null;
   /** The wait that the answer's `Retry-After` asked for. */
@@ -23,6 +26,7 @@ export class WaybillError extends Error {
     super(message, "cause" in facts ? { cause: facts.cause } : undefined);
     this.code = code;
     this.status = facts.status ?? null;
+    this.field = facts.field ?? null;
     this.requestId = facts.requestId ?? null;
     this.retryAfterMs = facts.retryAfterMs ?? null;
   }

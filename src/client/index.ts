@@ -10,6 +10,7 @@ export type * from "./resources/events.js";
 export type * from "./resources/keys.js";
 export type * from "./resources/platform-keys.js";
 export type * from "./resources/profiles.js";
+export type * from "./resources/pull.js";
 export type * from "./resources/tenants.js";
 export type { CallOptions, ClientOptions } from "./transport.js";
 export type { JsonInput, JsonObject, PageQuery } from "./types.js";

@@ -7,6 +7,7 @@ import { Events } from "./resources/events.js";
 import { Keys } from "./resources/keys.js";
 import { PlatformKeys } from "./resources/platform-keys.js";
 import { Profiles } from "./resources/profiles.js";
+import { Pull } from "./resources/pull.js";
 import { Tenants } from "./resources/tenants.js";
 import { type ClientOptions, Transport } from "./transport.js";
 
@@ -22,6 +23,7 @@ export class Waybill {
   readonly console: ConsoleAccess;
   readonly profiles: Profiles;
   readonly eventTypes: EventTypes;
+  readonly pull: Pull;
 
   constructor(options: ClientOptions) {
     const transport = new Transport(options);
@@ -35,5 +37,6 @@ export class Waybill {
     this.console = new ConsoleAccess(transport);
     this.profiles = new Profiles(transport);
     this.eventTypes = new EventTypes(transport);
+    this.pull = new Pull(transport);
   }
 }

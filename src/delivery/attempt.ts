@@ -5,6 +5,7 @@ import type { Endpoint } from "../directory/endpoint.js";
 import type { Destination, Egress, SendResult } from "../egress/egress.js";
 import { signingKey } from "../profiles/secret.js";
 import { prepareKey, type SigningKey, signedHeaders } from "../profiles/sign.js";
+import type { PendingDelivery } from "../store/queue.js";
 import type { AttemptResult } from "../store/results.js";
 import type { Job } from "./lane.js";
 import { keptResponse } from "./redact.js";
@@ -14,7 +15,8 @@ const COMMON_HEADERS = ["content-type", "application/json", "user-agent", `Waybi
 
 /** What sending to one version of an endpoint needs, worked out once. */
 interface Target {
-  destination: Destination;
+  /** Known from the first request that is sent. */
+  destination: Destination | undefined;
   headers: string[];
   currentKeys: SigningKey[];
   retiringKeys: { key: SigningKey; until: number }[];
@@ -30,6 +32,17 @@ export interface AttemptParts {
   random(): number;
 }
 
+export interface StartedAttempt {
+  tenantId: string;
+  endpoint: Endpoint;
+  delivery: PendingDelivery;
+  startedAt: number;
+  /** By default, now. */
+  endedAt?: number;
+  /** The delivery fails with it, whatever is left of the schedule. */
+  isLast?: boolean;
+}
+
 /** The one send path: first attempts, retries, tests and redeliveries all go through it. */
 export class Attempts {
   readonly #targets = new WeakMap<Endpoint, Target>();
@@ -38,59 +51,73 @@ export class Attempts {
 
   /** Calls `done` once, and never before it returns. */
   make(job: Job, tenantId: string, endpoint: Endpoint, done: (ending: Ending) => void): void {
-    const { egress, clock, log, random } = this.parts;
+    const { egress, clock } = this.parts;
     const { delivery, body } = job;
-    const target = this.#targetOf(endpoint, tenantId);
-    const startedAt = clock.now();
+    const { url } = endpoint.settings;
+    if (url === null) throw new Error("A pull endpoint's requests are fetched, not sent.");
+    const target = this.#targetOf(endpoint);
+    target.destination ??= egress.destination(url, tenantId, endpoint.profile.urlRules);
+    const started = { tenantId, endpoint, delivery, startedAt: clock.now() };
+    const request = {
+      destination: target.destination,
+      headers: this.sign(endpoint, delivery, body, started.startedAt),
+      body,
+      timeoutMs: endpoint.timeoutSeconds * SECOND,
+    };
+    egress.send(request, (result) => done(this.conclude(started, result)));
+  }
+
+  /** All the headers of an attempt that starts `now`, as `[name, value, ...]`. */
+  sign(endpoint: Endpoint, delivery: PendingDelivery, body: Buffer, now: number): string[] {
+    const target = this.#targetOf(endpoint);
     const message = {
       eventId: delivery.eventId,
       eventType: delivery.eventType,
       deliveryId: delivery.id,
-      timestamp: Math.floor(startedAt / SECOND),
+      timestamp: Math.floor(now / SECOND),
       keyVersion: endpoint.settings.keyVersion,
       body,
     };
-    const signed = signedHeaders(endpoint.profile, message, keysAt(target, startedAt));
-    const request = {
-      destination: target.destination,
-      headers: target.headers.concat(signed),
-      body,
-      timeoutMs: endpoint.timeoutSeconds * SECOND,
-    };
-    egress.send(request, (result) => {
-      const now = clock.now();
-      const { status, at, disablesEndpoint } = nextStep(endpoint, delivery, result, now, random);
-      const attempt = {
-        statusCode: result.statusCode,
-        outcome: result.outcome,
-        startedAt,
-        durationMs: Math.max(now - startedAt, 0),
-        errorMessage: result.errorMessage,
-        responseBody: keptBytes(result, target),
-      };
-      const ending = { delivery, attempt, status, at, disablesEndpoint };
-      logAttempt(log, tenantId, endpoint, ending);
-      done(ending);
-    });
+    return target.headers.concat(signedHeaders(endpoint.profile, message, keysAt(target, now)));
   }
 
-  #targetOf(endpoint: Endpoint, tenantId: string): Target {
+  /** What history keeps of an attempt, and what becomes of its delivery. */
+  conclude(started: StartedAttempt, result: SendResult): Ending {
+    const { clock, log, random } = this.parts;
+    const { tenantId, endpoint, delivery, startedAt, endedAt = clock.now() } = started;
+    const { status, at, disablesEndpoint }: NextStep = started.isLast
+      ? { status: "failed", at: endedAt, disablesEndpoint: false }
+      : nextStep(endpoint, delivery, result, endedAt, random);
+    const attempt = {
+      statusCode: result.statusCode,
+      outcome: result.outcome,
+      startedAt,
+      durationMs: Math.max(endedAt - startedAt, 0),
+      errorMessage: result.errorMessage,
+      responseBody: keptBytes(result, this.#targetOf(endpoint)),
+    };
+    const ending = { delivery, attempt, status, at, disablesEndpoint };
+    logAttempt(log, tenantId, endpoint, ending);
+    return ending;
+  }
+
+  #targetOf(endpoint: Endpoint): Target {
     let target = this.#targets.get(endpoint);
     if (!target) {
-      target = prepareTarget(endpoint, tenantId, this.parts.egress);
+      target = prepareTarget(endpoint);
       this.#targets.set(endpoint, target);
     }
     return target;
   }
 }
 
-function prepareTarget(endpoint: Endpoint, tenantId: string, egress: Egress): Target {
-  const { profile, settings } = endpoint;
+function prepareTarget(endpoint: Endpoint): Target {
+  const { profile } = endpoint;
   const { secret, retiring, headers } = endpoint.unsealSecrets();
   const keyOf = (text: string): SigningKey => prepareKey(signingKey(profile, text));
   const current = secret === null ? [] : [secret];
   return {
-    destination: egress.destination(settings.url, tenantId, profile.urlRules),
+    destination: undefined,
     headers: [...COMMON_HEADERS, ...headers.flat()],
     currentKeys: current.map(keyOf),
     retiringKeys: retiring.map((old) => ({ key: keyOf(old.secret), until: old.until })),

@@ -45,8 +45,10 @@ export class Backlog {
   /** Finds the work that this node has not been told of. */
   async survey(): Promise<void> {
     const { database, lanes } = this.parts;
-    for (const { tenantId, tenantRef, endpointRef, dueAt } of await readBacklogs(database)) {
-      if (dueAt === null || !this.#isNear(dueAt)) continue;
+    for (const { tenantId, tenantRef, endpointRef, dueAt, isPull } of await readBacklogs(
+      database,
+    )) {
+      if (isPull || dueAt === null || !this.#isNear(dueAt)) continue;
       this.note(lanes.get(tenantId, tenantRef, endpointRef), dueAt);
     }
   }

@@ -34,7 +34,7 @@ export interface RecorderParts {
   onWaiting(lane: Lane, dueAt: number): void;
 }
 
-function stepsFor(entries: readonly Entry[]): Step[] {
+export function stepsFor(entries: readonly Omit<Entry, "lane">[]): Step[] {
   const endings: Ending[] = [];
   const untried: PendingDelivery[] = [];
   const disablings = new Map<Endpoint, Step[]>();

@@ -9,7 +9,8 @@ export interface EndpointFilters {
 
 /** Stored as JSON text. */
 export interface EndpointSettings {
-  url: string;
+  /** Null for a pull endpoint. */
+  url: string | null;
   name: string | null;
   profile: string;
   eventTypes: string[];
@@ -74,6 +75,10 @@ export class Endpoint {
 
   get enabled(): boolean {
     return this.row.disabledReason === null;
+  }
+
+  get isPull(): boolean {
+    return this.settings.url === null;
   }
 
   get retrySchedule(): readonly number[] {

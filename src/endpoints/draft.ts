@@ -14,11 +14,11 @@ export interface Draft {
   disabledReason: string | null;
 }
 
-export function blankDraft(profile: Profile): Draft {
+export function blankDraft(profile: Profile, url: string | null): Draft {
   return {
     profile,
     settings: {
-      url: "",
+      url,
       name: null,
       profile: profile.name,
       eventTypes: [...profile.defaultEventTypes],

@@ -9,7 +9,7 @@ const DISABLED_ON_REQUEST = "requested";
 
 /** A member that is left out keeps its value. */
 export interface EndpointEdit {
-  url?: string;
+  url?: string | null;
   name?: string | null;
   profile?: string;
   event_types?: string[];
@@ -32,6 +32,19 @@ function checkedUrl(text: string, draft: Draft, tenantId: string, guard: Guard):
   return url;
 }
 
+function checkPullRules({ url, headers = {} }: EndpointEdit, isPull: boolean): void {
+  if (url !== undefined && (url === null) !== isPull) {
+    const fault = isPull ? "set on a pull endpoint" : "removed from an endpoint that has one";
+    throw invalid(`url cannot be ${fault}. Make a new endpoint instead.`).about("url");
+  }
+  // Whoever fetches a request reads its headers, and no route may give a header's value back.
+  if (isPull && Object.keys(headers).length > 0) {
+    const message =
+      "headers cannot be set on a pull endpoint. Whatever fetches its requests can add them, as waybill listen --header does.";
+    throw invalid(message).about("headers");
+  }
+}
+
 export function applyEdit(
   draft: Draft,
   edit: EndpointEdit,
@@ -44,7 +57,8 @@ export function applyEdit(
       `profile is fixed as "${settings.profile}". Make a new endpoint for another one.`,
     );
   }
-  if (edit.url !== undefined) settings.url = checkedUrl(edit.url, draft, tenantId, guard);
+  checkPullRules(edit, settings.url === null);
+  if (typeof edit.url === "string") settings.url = checkedUrl(edit.url, draft, tenantId, guard);
   if (edit.name !== undefined) settings.name = edit.name;
   if (edit.event_types) settings.eventTypes = [...new Set(edit.event_types)];
   if (edit.filters) settings.filters = edit.filters;

@@ -33,7 +33,7 @@ export const MAX_ENDPOINTS = 100;
 const DEFAULT_PROFILE = "standard";
 
 export interface EndpointDefinition extends EndpointEdit {
-  url: string;
+  url: string | null;
   secret?: string | null;
   key_version?: number;
 }
@@ -117,11 +117,12 @@ export class Endpoints {
       const message = `A tenant can have ${MAX_ENDPOINTS} endpoints. Delete one before adding another.`;
       throw new Refusal(422, "too_many_endpoints", message);
     }
-    const draft = blankDraft(profile);
+    const draft = blankDraft(profile, definition.url);
     setSecret(draft, checkedSecret(profile, definition.secret), clock.now());
     this.#define(draft, definition, tenant.id);
     const content = this.#content(tenant, id, draft);
-    await directory.change(tenant, [insertEndpoint(tenant.ref, id, content, clock.now())]);
+    const isPull = definition.url === null;
+    await directory.change(tenant, [insertEndpoint(tenant.ref, id, content, clock.now(), isPull)]);
     return draft.secrets.secret;
   }
 

@@ -6,7 +6,7 @@ import type { PayloadRow } from "../store/events.js";
 /** A request's body. It depends on nothing that can change, so it is the same on every attempt. */
 export function requestBody(profile: Profile, tenantId: string, payload: PayloadRow): Buffer {
   const { id, type, resourceId, data, origin } = payload;
-  const builtIn = origin === "reported";
+  const builtIn = origin === "reported" || origin === "example";
   return renderBody(profile, {
     id,
     type,

@@ -49,7 +49,7 @@ function isAddressed(draft: EventDraft, endpoint: Endpoint): boolean {
 /** Matches an event with the tenant's endpoints. */
 export function fanOut(draft: EventDraft, tenant: Tenant, ids: Ids): FannedOut {
   const { id, type, origin, resourceId, idempotencyKey } = draft;
-  const kind = origin === "test" ? "test" : "first";
+  const kind = origin === "test" || origin === "example" ? "test" : "first";
   const payloads: PayloadRow[] = [{ id, type, origin, resourceId, data: draft.data, variant: 0 }];
   const variants: VariantRow[] = [];
   const parcels: Parcel[] = [];

@@ -46,11 +46,14 @@ export function insertEndpoint(
   id: string,
   { disabledReason, settings, sealed }: EndpointContent,
   now: number,
+  isPull = false,
 ): Step {
   return sql`
     INSERT INTO waybill.endpoints
-      (tenant_ref, id, version, epoch, disabled_reason, settings, sealed, created_at, updated_at)
-    VALUES (${tenantRef}, ${id}, 1, 1, ${disabledReason}, ${settings}, ${sealed}, ${now}, ${now})`;
+      (tenant_ref, id, is_pull, version, epoch,
+        disabled_reason, settings, sealed, created_at, updated_at)
+    VALUES (${tenantRef}, ${id}, ${Number(isPull)}, 1, 1,
+      ${disabledReason}, ${settings}, ${sealed}, ${now}, ${now})`;
 }
 
 export function updateEndpoint(

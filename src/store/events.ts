@@ -2,8 +2,11 @@ import { firstIdAt } from "../base/ids.js";
 import type { Bulk, Database, Lookup, Query, Step } from "./database.js";
 import { and, sql } from "./sql.js";
 
-/** `reported` events are the built-in ones, which follow from the platform's reports. */
-export type EventOrigin = "published" | "reported" | "test";
+/**
+ * `reported` events are the built-in ones, which follow from the platform's reports. An `example`
+ * is a test that has the shape of one.
+ */
+export type EventOrigin = "published" | "reported" | "test" | "example";
 
 export interface EventRow {
   id: string;

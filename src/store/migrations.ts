@@ -63,6 +63,7 @@ const core: Migration = ({ integer, text, uuid, bytes, serialKey, clustered }) =
     tenant_ref ${integer} NOT NULL,
     id ${text} NOT NULL,
     version ${integer} NOT NULL,
+    is_pull ${integer} NOT NULL DEFAULT 0,
     epoch ${integer} NOT NULL,
     cancelled_at ${integer},
     disabled_reason ${text},

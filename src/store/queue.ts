@@ -18,7 +18,7 @@ export interface PendingDelivery {
   epoch: number;
   /** The bytes of its data. */
   size: number;
-  /** The node that holds it. With `attemptCount`, this is the token that a result must match. */
+  /** The node that holds it, or below 0 a fetch. With `attemptCount`, this is the token that a result must match. */
   claim: number;
   dueAt: number;
   attemptCount: number;
@@ -33,6 +33,8 @@ export interface Backlog {
   dueAt: number | null;
   /** 1 if some are cancelled, and have yet to be moved to history. */
   hasCancelled: number;
+  /** 1 if they wait to be fetched, and no node sends them. */
+  isPull: number;
 }
 
 export const PENDING_COLUMNS = sql`
@@ -140,7 +142,7 @@ export function readBacklogs(database: Database): Promise<Backlog[]> {
       SELECT (SELECT min(endpoint_ref) ${unclaimed} AND endpoint_ref > waiting.ref)
       FROM waiting WHERE waiting.ref IS NOT NULL
     )
-    SELECT t.id AS "tenantId", t.ref AS "tenantRef", e.ref AS "endpointRef",
+    SELECT t.id AS "tenantId", t.ref AS "tenantRef", e.ref AS "endpointRef", e.is_pull AS "isPull",
       (SELECT min(due_at) ${unclaimed} AND endpoint_ref = e.ref AND epoch = e.epoch) AS "dueAt",
       CASE WHEN (SELECT min(epoch) ${unclaimed} AND endpoint_ref = e.ref) < e.epoch
         THEN 1 ELSE 0 END AS "hasCancelled"

@@ -101,7 +101,7 @@ export class TenantApi {
   }
 
   /** The new endpoint, with its own `path` in the API. */
-  async addEndpoint(definition: { url: string } & Record<string, unknown>) {
+  async addEndpoint(definition: { url: string | null } & Record<string, unknown>) {
     const endpoint = await this.api.ok("POST", `${this.path}/endpoints`, definition);
     return { ...endpoint, path: `${this.path}/endpoints/${endpoint.id}` };
   }

@@ -24,7 +24,7 @@ import { parsePeriod } from "../times.js";
 
 const ALL = "/tenants/{tenant}/deliveries";
 
-function showDelivery(delivery: DeliveryRow): Static<typeof DeliveryAnswer> {
+export function showDelivery(delivery: DeliveryRow): Static<typeof DeliveryAnswer> {
   const created = createdAt(delivery.id);
   return {
     id: delivery.id,

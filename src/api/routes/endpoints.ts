@@ -6,7 +6,7 @@ import { MASK } from "../../endpoints/headers.js";
 import { sendTest } from "../../history/test-send.js";
 import { Pager } from "../paging.js";
 import { ADMINS, type Answer, READERS, type Route, route } from "../route.js";
-import { Nothing, Page, PageQuery } from "../schemas/common.js";
+import { Page, PageQuery } from "../schemas/common.js";
 import {
   EndpointAnswer,
   EndpointImport,
@@ -18,6 +18,7 @@ import {
   RotationAnswer,
   RotationInput,
   TestAnswer,
+  TestInput,
 } from "../schemas/endpoints.js";
 import { parsePeriod } from "../times.js";
 
@@ -158,12 +159,12 @@ export const endpointRoutes: Route[] = [
     name: "testEndpoint",
     method: "POST",
     path: `${ONE}/test`,
-    summary: "Send the profile's test event, once",
+    summary: "Send the profile's test event, or an example from the catalogue, once",
     roles: ADMINS,
-    body: Nothing,
+    body: TestInput,
     answers: { 202: TestAnswer },
-    async handle({ params }, services) {
-      const deliveryId = await sendTest(services, params.tenant, params.id);
+    async handle({ params, body }, services) {
+      const deliveryId = await sendTest(services, params.tenant, params.id, body.event_type);
       return { status: 202, body: { delivery_id: deliveryId } };
     },
   }),

@@ -56,6 +56,12 @@ const KeyVersion = Type.Integer({
   [EXPECTED]: "a whole number from 1",
 });
 
+const URL_OR_NULL = { [EXPECTED]: "the receiver's URL, or null for a pull endpoint" };
+const Url = Nullable(Type.String(URL_OR_NULL), {
+  description: "Null for a pull endpoint, whose requests are fetched. That is fixed at creation.",
+  ...URL_OR_NULL,
+});
+
 const Secret = Type.String({ description: "In the form of the endpoint's profile." });
 const PROFILES_OWN = { description: "Null leaves it to the profile." };
 
@@ -72,7 +78,7 @@ const SETTINGS = {
 
 export const EndpointInput = Closed(
   {
-    url: Type.String(),
+    url: Url,
     ...SETTINGS,
     secret: Type.Optional(
       Nullable(Secret, { description: "Generated if left out. Null means unsigned delivery." }),
@@ -87,14 +93,14 @@ export const EndpointImport = Closed({
 });
 
 export const EndpointPatch = Closed(
-  { url: Type.Optional(Type.String()), ...SETTINGS },
+  { url: Type.Optional(Url), ...SETTINGS },
   { [NOT_HERE]: { secret: "To change the secret, use POST .../rotate-secret." } },
 );
 
 export const EndpointAnswer = Closed(
   {
     id: PlatformId,
-    url: Type.String(),
+    url: Url,
     name: Nullable(Name),
     profile: Type.String(),
     event_types: EventTypes,
@@ -135,6 +141,15 @@ export const RotationInput = Closed({
 });
 
 export const RotationAnswer = Closed({ secret: Secret, key_version: KeyVersion });
+
+export const TestInput = Closed({
+  event_type: Type.Optional(
+    Type.String({
+      maxLength: 256,
+      description: "Sends this type's example from the catalogue, with `test: true` in its data.",
+    }),
+  ),
+});
 
 export const TestAnswer = Closed({ delivery_id: Uuid });
 

@@ -13,6 +13,7 @@ export type EndpointImport = Static<typeof schemas.EndpointImport>;
 export type EndpointPatch = Static<typeof schemas.EndpointPatch>;
 export type RotationInput = Static<typeof schemas.RotationInput>;
 export type Rotation = Static<typeof schemas.RotationAnswer>;
+export type TestInput = Static<typeof schemas.TestInput>;
 export type TestSent = Static<typeof schemas.TestAnswer>;
 export type RecoveryInput = WithDates<Static<typeof schemas.RecoveryInput>>;
 export type Recovery = Static<typeof schemas.RecoveryAnswer>;
@@ -87,9 +88,14 @@ export class Endpoints extends Resource {
     );
   }
 
-  async test(tenant: string, id: string, options?: CallOptions): Promise<TestSent> {
+  async test(
+    tenant: string,
+    id: string,
+    body: TestInput = {},
+    options?: CallOptions,
+  ): Promise<TestSent> {
     return this.transport.json(
-      { method: "POST", path: path`/tenants/${tenant}/endpoints/${id}/test` },
+      { method: "POST", path: path`/tenants/${tenant}/endpoints/${id}/test`, body },
       options,
     );
   }

@@ -30,6 +30,7 @@ const core = (): string => `
   DROP INDEX waybill.pending_queue;
   CREATE INDEX pending_queue ON waybill.pending (endpoint_ref, epoch, due_at) WHERE claim = 0;
   CREATE INDEX pending_by_claim ON waybill.pending (claim) WHERE claim > 0;
+  CREATE INDEX pending_fetched ON waybill.pending (due_at) WHERE claim < 0;
   ALTER TABLE waybill.pending SET (${CHURNING});
 
   CREATE TABLE waybill.nodes (

@@ -1,0 +1,93 @@
+import type { ChoreDefinition } from "../base/chore.js";
+import { SECOND } from "../base/clock.js";
+import { createdAt } from "../base/ids.js";
+import type { Endpoint } from "../directory/endpoint.js";
+import { endpointByRef } from "../directory/tenant.js";
+import { fetchedAt, readUnacknowledged } from "../store/pull.js";
+import {
+  type Backlog,
+  type PendingDelivery,
+  passClaims,
+  readBacklogs,
+  readNextInLine,
+  UNCLAIMED,
+} from "../store/queue.js";
+import { untilNoConflict } from "../store/sql.js";
+import type { PullParts } from "./parts.js";
+import { noAnswer, recordEndings } from "./record.js";
+
+const STEP = 500;
+const TIMED_OUT = noAnswer("timeout", "Request timed out");
+const NOT_FETCHED = noAnswer("timeout", "Nobody fetched the request");
+
+/** How long a due delivery waits to be fetched. Without retries, that is one attempt's time. */
+function patienceMs({ retrySchedule, timeoutSeconds }: Endpoint, isTest: boolean): number {
+  const total = isTest ? 0 : retrySchedule.reduce((sum, wait) => sum + wait, 0);
+  return (total || timeoutSeconds) * SECOND;
+}
+
+/** Gives whether there may be more. */
+async function timeOutSome(parts: PullParts): Promise<boolean> {
+  const { database, directory, attempts, clock } = parts;
+  const overdue = await readUnacknowledged(database, clock.now(), STEP);
+  const byEndpoint = new Map(overdue.map(({ endpointRef, tenantId }) => [endpointRef, tenantId]));
+  for (const [ref, tenantId] of byEndpoint) {
+    const deliveries = overdue.filter(({ endpointRef }) => endpointRef === ref);
+    const tenant = await directory.load(tenantId);
+    const endpoint = tenant && endpointByRef(tenant, ref);
+    if (!endpoint) {
+      // Deleting the endpoint cancelled them. Once unclaimed, they are moved to history.
+      await database.commit([passClaims(deliveries, UNCLAIMED)]);
+      continue;
+    }
+    const endings = deliveries.map((delivery) => {
+      const times = { startedAt: fetchedAt(delivery), endedAt: delivery.dueAt };
+      return attempts.conclude({ tenantId, endpoint, delivery, ...times }, TIMED_OUT);
+    });
+    await recordEndings(parts, tenantId, endpoint, endings);
+  }
+  return overdue.length === STEP;
+}
+
+/** Gives whether there may be more. */
+async function failSomeUnfetched(parts: PullParts, backlog: Backlog): Promise<boolean> {
+  const { database, directory, attempts, clock } = parts;
+  const { tenantId, tenantRef, endpointRef, dueAt } = backlog;
+  const tenant = await directory.load(tenantId);
+  const endpoint = tenant && endpointByRef(tenant, endpointRef);
+  const now = clock.now();
+  if (!endpoint || dueAt === null || dueAt + patienceMs(endpoint, false) > now) return false;
+
+  const hasExpired = ({ id, kind, dueAt }: PendingDelivery): boolean =>
+    Math.max(dueAt, createdAt(id)) + patienceMs(endpoint, kind === "test") <= now;
+  const waiting = await readNextInLine(database, [{ tenantRef, endpointRef, count: STEP }]);
+  const endings = waiting
+    .filter(hasExpired)
+    .map((delivery) =>
+      attempts.conclude(
+        { tenantId, endpoint, delivery, startedAt: now, isLast: true },
+        NOT_FETCHED,
+      ),
+    );
+  if (endings.length === 0) return false;
+  await recordEndings(parts, tenantId, endpoint, endings);
+  return waiting.length === STEP;
+}
+
+/** Ends the attempts that nobody acknowledged, and the deliveries that nobody fetched. */
+export function pullExpiryChore(parts: PullParts): ChoreDefinition {
+  return {
+    name: "pull expiry",
+    everyMs: SECOND,
+    async run(signal) {
+      const repeat = async (step: () => Promise<boolean>): Promise<void> => {
+        let hasMore = true;
+        while (hasMore && !signal.aborted) hasMore = await untilNoConflict(step);
+      };
+      await repeat(() => timeOutSome(parts));
+      const backlogs = (await readBacklogs(parts.database)).filter(({ isPull }) => isPull);
+      // Side by side, their tenants are loaded in one read.
+      await Promise.all(backlogs.map((backlog) => repeat(() => failSomeUnfetched(parts, backlog))));
+    },
+  };
+}
