@@ -39,8 +39,8 @@ export interface ApiRequest {
   rawInAnswer?: RawShape;
   /** Whether a second arrival is harmless and gets as good an answer. By default, only for a GET. */
   repeatable?: boolean;
-  /** How long the server may hold the request on purpose, on top of the timeout. */
-  heldMs?: number;
+  /** On top of the timeout, for a long poll or a large file. */
+  extraMs?: number;
 }
 
 const FIRST_WAIT_MS = 250;
@@ -72,9 +72,9 @@ export class Transport {
 
   /** Gives a successful answer, or throws. */
   async send(request: ApiRequest, options: CallOptions = {}): Promise<Answer> {
-    const { method, repeatable = method === "GET", heldMs = 0 } = request;
+    const { method, repeatable = method === "GET", extraMs = 0 } = request;
     const retries = repeatable ? (options.retries ?? this.#options.retries ?? 5) : 0;
-    const timeoutMs = (options.timeoutMs ?? this.#options.timeoutMs ?? 30 * SECOND) + heldMs;
+    const timeoutMs = (options.timeoutMs ?? this.#options.timeoutMs ?? 30 * SECOND) + extraMs;
     const url = `${this.#url}/api/v1${request.path}${queryString(request.query)}`;
     const init = this.#init(request);
     for (let retry = 0; ; retry++) {

@@ -1,13 +1,16 @@
 import { ConsoleAccess } from "./resources/console.js";
 import { Credits } from "./resources/credits.js";
 import { Deliveries } from "./resources/deliveries.js";
+import { Documents } from "./resources/documents.js";
 import { Endpoints } from "./resources/endpoints.js";
 import { EventTypes } from "./resources/event-types.js";
 import { Events } from "./resources/events.js";
 import { Keys } from "./resources/keys.js";
+import { Links } from "./resources/links.js";
 import { PlatformKeys } from "./resources/platform-keys.js";
 import { Profiles } from "./resources/profiles.js";
 import { Pull } from "./resources/pull.js";
+import { Tasks } from "./resources/tasks.js";
 import { Tenants } from "./resources/tenants.js";
 import { type ClientOptions, Transport } from "./transport.js";
 
@@ -24,6 +27,9 @@ export class Waybill {
   readonly profiles: Profiles;
   readonly eventTypes: EventTypes;
   readonly pull: Pull;
+  readonly documents: Documents;
+  readonly tasks: Tasks;
+  readonly links: Links;
 
   constructor(options: ClientOptions) {
     const transport = new Transport(options);
@@ -38,5 +44,8 @@ export class Waybill {
     this.profiles = new Profiles(transport);
     this.eventTypes = new EventTypes(transport);
     this.pull = new Pull(transport);
+    this.documents = new Documents(transport);
+    this.tasks = new Tasks(transport);
+    this.links = new Links(transport);
   }
 }

@@ -118,3 +118,32 @@ test.each(["..", ".", "", "../..", "%2e%2e", "a/../..", "..\\..", "?", "#", "\ud
     expect(await waybill.tenants.get("acme")).toMatchObject({ name: "Acme" });
   },
 );
+
+test("a document's data and PDF go in and come out unchanged, also for a tenant's key", async () => {
+  const { api, waybill } = await start();
+  const own = new Waybill({
+    url: api.url,
+    key: (await waybill.keys.create("acme", { role: "results" })).key,
+  });
+  const document = { status: "captured", extraction_data: RAW, pdf_expected: true } as const;
+  const documents = ["d1", "d2", "d3"].map((id) => ({ id, ...document }));
+  const task = await waybill.tasks.report("acme", "t1", { status: "succeeded", documents });
+  expect(task.events.map(({ type }) => type)).toContain("task.completed");
+
+  const results = await own.tasks.results(null, "t1", { limit: 2 }).toArray();
+  expect(results.map((result) => result.raw_extraction_data)).toEqual([RAW, RAW, RAW]);
+  expect(await own.documents.get(null, "d1")).toMatchObject({
+    raw_extraction_data: RAW,
+    value: null,
+  });
+  expect((await own.documents.downloadPdf(null, "d1")).polling?.state).toBe("rendering");
+  const pdf = new Uint8Array([...Buffer.from("%PDF-1.7\n"), 0, 255]);
+  await waybill.documents.uploadPdf("acme", "d1", pdf);
+  expect(await waybill.documents.downloadPdf("acme", "d1")).toEqual({ pdf });
+
+  const silent = await waybill.documents.report("acme", "d4", document, { silent: true });
+  expect(silent).toMatchObject({ applied: true, events: [], raw_extraction_data: RAW });
+  await waybill.links.report("acme", "l1", { target_type: "document", document_id: "d1" });
+  const click = () => waybill.links.clicked("acme", "l1", {}, { idempotencyKey: "click-1" });
+  expect((await click()).events).toEqual((await click()).events);
+});

@@ -6,8 +6,8 @@ import { Waybill } from "../../src/client/index.js";
 
 const ID = "some-id";
 /** Between them, these fit every method: some ids, and then an object, a list or bytes. */
-const ARGUMENT_LISTS = [0, 1, 2, 3].flatMap((ids) =>
-  [{}, [], new Uint8Array()].map((last) => [...Array(ids).fill(ID), last]),
+const ARGUMENT_LISTS = [[], [ID], [ID, ID], [null, ID], [ID, ID, ID]].flatMap((ids) =>
+  [{}, [], new Uint8Array()].map((last) => [...ids, last]),
 );
 
 /** The "METHOD /path" of every request that some method of the client makes. */

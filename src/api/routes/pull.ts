@@ -68,18 +68,18 @@ export const pullRoutes: Route[] = [
     roles: ADMINS,
     body: PullInput,
     answers: { 200: PullAnswer },
-    async handle({ params, body, request }, { pulls, keys }) {
+    async handle({ params, body, request }, services) {
       const { socket } = request.raw;
       const gone = new AbortController();
       const onClose = (): void => gone.abort();
       if (socket.destroyed) onClose();
       socket.once("close", onClose);
       try {
-        const fetched = await pulls.poll(params.tenant, params.id, {
+        const fetched = await services.pulls.poll(params.tenant, params.id, {
           limit: body.limit ?? DEFAULT_PULL_LIMIT,
           waitMs: (body.wait_seconds ?? DEFAULT_WAIT_SECONDS) * SECOND,
           signal: gone.signal,
-          checkCaller: () => authenticate(keys, request.headers),
+          checkCaller: () => authenticate(services, request.headers),
         });
         return { status: 200, body: { data: fetched.map(showRequest) } };
       } finally {

@@ -1,8 +1,8 @@
 import type { Static } from "@sinclair/typebox";
 import type * as schemas from "../../api/schemas/credits.js";
-import type { ReportQuery } from "../../api/schemas/reports.js";
 import { path } from "../address.js";
 import type { Listing } from "../listing.js";
+import type { ReportOptions } from "../reporting.js";
 import { Resource } from "../resource.js";
 import type { CallOptions } from "../transport.js";
 import type { PageQuery } from "../types.js";
@@ -18,7 +18,7 @@ export class Credits extends Resource {
   async report(
     tenant: string,
     body: CreditsInput,
-    options?: CallOptions & Static<typeof ReportQuery>,
+    options?: ReportOptions,
   ): Promise<ReportedCredits> {
     const query = { silent: options?.silent };
     return this.transport.json(

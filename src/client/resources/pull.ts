@@ -20,13 +20,13 @@ export class Pull extends Resource {
     body: PullInput = {},
     options?: CallOptions,
   ): Promise<PulledRequest[]> {
-    const heldMs = (body.wait_seconds ?? LONGEST_WAIT_SECONDS) * SECOND;
+    const extraMs = (body.wait_seconds ?? LONGEST_WAIT_SECONDS) * SECOND;
     const answer = await this.transport.json<Static<typeof schemas.PullAnswer>>(
       {
         method: "POST",
         path: path`/tenants/${tenant}/endpoints/${id}/pull`,
         body,
-        heldMs,
+        extraMs,
         repeatable: true,
       },
       options,

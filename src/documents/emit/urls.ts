@@ -43,10 +43,11 @@ export class PayloadUrls {
     return `${url}${url.includes("?") ? "&" : "?"}template_group_ids=${groups}`;
   }
 
-  /** Only a destination that the operator trusts can be expected to reach the listening address. */
+  /** Only a trusted destination, or a receiver that pulls, can be expected to reach this address. */
   refuseDeadLink(kind: UrlKind, tenantId: string, endpoint: Endpoint): void {
     if (this.#templates[kind] || this.#trusted.has(endpoint)) return;
-    if (this.guard.isTrusted(endpoint.settings.url, tenantId)) {
+    const { url } = endpoint.settings;
+    if (url === null || this.guard.isTrusted(url, tenantId)) {
       this.#trusted.add(endpoint);
       return;
     }
