@@ -34,8 +34,12 @@ export function startProgram(
   variables: Variables = {},
   cwd?: string,
 ) {
-  const child = spawn(command, args, { env: environment(variables), cwd });
-  const closed = once(child, "close").then(([code]) => code);
+  const child = spawn(command, args, { env: environment(variables), cwd, detached: true });
+  let isOpen = true;
+  const closed = once(child, "close").then(([code]) => {
+    isOpen = false;
+    return code;
+  });
   let output = "";
   for (const stream of [child.stdout, child.stderr]) {
     stream.setEncoding("utf8").on("data", (text) => {
@@ -47,7 +51,15 @@ export function startProgram(
     child.kill(signal);
     return closed;
   };
-  onTestFinished(async () => void (await end("SIGKILL")));
+  // It leads a process group of its own, so that what it starts in turn ends with it.
+  onTestFinished(async () => {
+    try {
+      if (isOpen && child.pid) process.kill(-child.pid, "SIGKILL");
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== "ESRCH") throw error;
+    }
+    await closed;
+  });
   return {
     child,
     closed,
@@ -55,16 +67,14 @@ export function startProgram(
     end,
     output: () => output,
     async untilOutput(pattern: RegExp) {
-      const ended = closed.then(() => "ended");
-      for (
-        let isLast = false;
-        ;
-        isLast = (await Promise.race([once(child, "output"), ended])) === "ended"
-      ) {
-        const match = pattern.exec(output);
-        if (match) return match;
-        if (isLast) throw new Error(`It ended without printing ${pattern}:\n${output}`);
+      let hasEnded = false;
+      while (!pattern.test(output) && !hasEnded) {
+        const more = once(child, "output").then(() => false);
+        hasEnded = await Promise.race([more, closed.then(() => true)]);
       }
+      const match = pattern.exec(output);
+      if (!match) throw new Error(`It ended without printing ${pattern}:\n${output}`);
+      return match;
     },
   };
 }

@@ -50,3 +50,11 @@ export async function openSession(url: string) {
   onTestFinished(() => client.end());
   return client;
 }
+
+/** Every row of every table in the schema, with bytes shown as the text that they hold. */
+export async function rowsAsText(url: string) {
+  const readable = `${url}?options=${encodeURIComponent("-c bytea_output=escape")}`;
+  const tables = await query(url, "SELECT tablename FROM pg_tables WHERE schemaname = 'waybill'");
+  const selects = tables.map(({ tablename }) => `SELECT t::text FROM waybill.${tablename} t`);
+  return Buffer.from(JSON.stringify(await query(readable, selects.join(" UNION ALL "))));
+}

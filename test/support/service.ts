@@ -5,8 +5,9 @@ import type { Config } from "../../src/config.js";
 import { parseTrustedDestination } from "../../src/egress/trust.js";
 import { type Surroundings, startServer } from "../../src/server.js";
 import { Api } from "./api.js";
-import { temporaryFolder } from "./folders.js";
-import { freshDatabase } from "./postgres.js";
+import { bytesIn, temporaryFolder } from "./folders.js";
+import { ManualClock } from "./manual-clock.js";
+import { freshDatabase, rowsAsText } from "./postgres.js";
 
 /** Whether this is the API suite's second run, in which every service is on PostgreSQL. */
 export const onPostgres = inject("servicesOnPostgres") === true;
@@ -48,6 +49,9 @@ export async function startService({
     logLines,
     server: running,
     api: new Api(running.url, config.operatorKey ?? ""),
+    /** All that it has stored: SQLite's files, or PostgreSQL's rows. */
+    storedBytes: async () =>
+      config.databaseUrl ? rowsAsText(config.databaseUrl) : bytesIn(config.data),
     async stop() {
       const stopping = running?.stop();
       running = undefined;
@@ -63,4 +67,9 @@ export async function startService({
   };
   onTestFinished(service.stop);
   return service;
+}
+
+export async function startServiceOnManualClock(options: ServiceOptions = {}) {
+  const clock = new ManualClock();
+  return Object.assign(await startService({ ...options, clock }), { clock });
 }
