@@ -5,11 +5,18 @@ import { join } from "node:path";
 import { MINUTE } from "../base/clock.js";
 import { parseTrustedDestination } from "../egress/trust.js";
 import { startServer } from "../server.js";
+import { confirmationScene } from "./confirmation-scene.js";
 import { creditScene } from "./credit-scene.js";
 import { invoiceScene } from "./invoice-scene.js";
+import { splitScene } from "./split-scene.js";
 import { Stage } from "./stage.js";
 
-const SCENES: ((stage: Stage) => Promise<void>)[] = [invoiceScene, creditScene];
+const SCENES: ((stage: Stage) => Promise<void>)[] = [
+  invoiceScene,
+  splitScene,
+  confirmationScene,
+  creditScene,
+];
 
 /** Aborts on Ctrl-C, so that the demo still cleans up, or when something never happens. */
 function endingSignal(): AbortSignal {

@@ -25,12 +25,13 @@ export class Stage {
     this.say(`✓ ${text}`);
   }
 
-  /** Calls the API as the operator. A string is sent as it is, and anything else as JSON. */
+  /** Calls the API as the operator. A string or Blob is sent as it is, and anything else as JSON. */
   async call<Answer>(method: string, path: string, body?: unknown): Promise<Answer> {
+    const type = body instanceof Blob ? body.type : "application/json";
     const response = await fetch(`${this.url}/api/v1${path}`, {
       method,
-      headers: { authorization: `Bearer ${this.operatorKey}`, "content-type": "application/json" },
-      body: typeof body === "string" ? body : JSON.stringify(body),
+      headers: { authorization: `Bearer ${this.operatorKey}`, "content-type": type },
+      body: typeof body === "string" || body instanceof Blob ? body : JSON.stringify(body),
       signal: this.signal,
     });
     const text = await response.text();
