@@ -26,6 +26,7 @@ import { Egress, type EgressOptions } from "./egress/egress.js";
 import { Guard } from "./egress/guard.js";
 import { Endpoints } from "./endpoints/endpoints.js";
 import { Intake } from "./events/intake.js";
+import { OperationalEvents } from "./events/operational.js";
 import { cancellationChore } from "./history/cancellation.js";
 import { Redeliveries } from "./history/redelivery.js";
 import { retentionChore } from "./history/retention.js";
@@ -119,7 +120,11 @@ async function startOn(database: Database, config: Config, given: Surroundings):
   const cluster =
     database instanceof PostgresDatabase ? new Cluster(database, log, given.beatMs) : undefined;
   const membership = cluster?.membership ?? (await soleMembership(database));
-  const dispatcher = new Dispatcher({ ...core, membership, attempts });
+  const operationalEvents: OperationalEvents = new OperationalEvents({
+    ...core,
+    dispatch: (parcels) => courier.dispatch(parcels),
+  });
+  const dispatcher = new Dispatcher({ ...core, membership, attempts, operationalEvents });
   const [delivers, accepts] = [config.role !== "api", config.role !== "worker"];
   const waitingPolls = new WaitingPolls(core);
   const courier = waitingPolls.inFrontOf(cluster && !delivers ? cluster.messenger : dispatcher);

@@ -6,7 +6,7 @@ import { printJson } from "../json/raw-json.js";
 import { authenticate, authorize } from "./access.js";
 import { type BodyBudget, RequestBody } from "./request-body.js";
 import { type Answer, type Call, isKeyless, type Route } from "./route.js";
-import { Label, Nothing, PlatformId, Uuid } from "./schemas/common.js";
+import { Label, Nothing, PlatformId, TenantId, Uuid } from "./schemas/common.js";
 import type { Services } from "./services.js";
 import { isValid, rawShapeOf, validated, validatedQuery } from "./validation.js";
 
@@ -17,7 +17,7 @@ type Params = Call<unknown, unknown>["params"];
 /** A malformed id names nothing, so it is a 404. Only a PUT, which would create it, says why. */
 function checkedParams(route: Route, given: Partial<Params>): Params {
   for (const [name, value] of Object.entries(given)) {
-    const schema = (name === "id" && route.id) || PlatformId;
+    const schema = name === "tenant" ? TenantId : (route.id ?? PlatformId);
     if (route.method === "PUT") validated(schema, value, `The ${name} in the path`);
     else if (!isValid(schema, value)) {
       throw new Refusal(404, "not_found", `The ${name} in the path is not one that can exist.`);

@@ -20,9 +20,10 @@ const ROUTES: Record<string, string> = {
 export const RESERVED_TYPES: ReadonlyMap<string, string> = new Map(
   Array.from(BUILT_IN_EVENT_TYPES.keys(), (name) => {
     const route = ROUTES[name] ?? ROUTES[name.slice(0, name.indexOf("."))];
+    const remedy = route ? `Cause it with ${route}, or publish` : "Only Waybill raises it. Publish";
     return [
       name,
-      `type "${name}" is built in and has one shape, so it cannot be published. Cause it with ${route}, or publish under another name.`,
+      `type "${name}" is built in and has one shape, so it cannot be published. ${remedy} under another name.`,
     ];
   }),
 );

@@ -4,6 +4,7 @@ import type { Directory } from "../directory/directory.js";
 import type { Endpoint } from "../directory/endpoint.js";
 import { endpointByRef, type Tenant } from "../directory/tenant.js";
 import type { Courier, Parcel } from "../events/courier.js";
+import type { OperationalEvents } from "../events/operational.js";
 import { type Database, StorageUnavailable } from "../store/database.js";
 import { type PendingDelivery, UNCLAIMED } from "../store/queue.js";
 import type { Attempts, Ending } from "./attempt.js";
@@ -22,6 +23,7 @@ export interface DispatcherParts {
   directory: Directory;
   membership: Membership;
   attempts: Attempts;
+  operationalEvents: OperationalEvents;
   clock: Clock;
   log: Log;
 }

@@ -3,6 +3,7 @@ import { Batcher } from "../base/batcher.js";
 import type { Log } from "../base/log.js";
 import type { Directory } from "../directory/directory.js";
 import type { Endpoint } from "../directory/endpoint.js";
+import type { OperationalEvent, OperationalEvents } from "../events/operational.js";
 import { Conflict, type Database, type Step, StorageUnavailable } from "../store/database.js";
 import { disableEndpoint } from "../store/endpoints.js";
 import { type PendingDelivery, passClaims, UNCLAIMED } from "../store/queue.js";
@@ -11,6 +12,7 @@ import { outdateTenant } from "../store/tenants.js";
 import type { Ending } from "./attempt.js";
 import type { Lane } from "./lane.js";
 import type { Membership } from "./membership.js";
+import { deliveryFailed } from "./news.js";
 
 /** The reason of an endpoint that has answered 410. */
 const GONE = "gone";
@@ -29,6 +31,7 @@ export interface RecorderParts {
   database: Database;
   directory: Directory;
   membership: Membership;
+  operationalEvents: OperationalEvents;
   log: Log;
   /** A delivery is in the database again, unclaimed and due at this time. */
   onWaiting(lane: Lane, dueAt: number): void;
@@ -54,6 +57,15 @@ export function stepsFor(entries: readonly Omit<Entry, "lane">[]): Step[] {
   }
   const handBack = passClaims(untried, UNCLAIMED);
   return [...[...disablings.values()].flat(), ...recordResults(endings), handBack];
+}
+
+function failuresAmong(entries: readonly Entry[]): OperationalEvent[] {
+  const failures: OperationalEvent[] = [];
+  for (const { lane, delivery, attempted } of entries) {
+    if (attempted?.ending.status !== "failed" || delivery.kind === "test") continue;
+    failures.push(deliveryFailed(lane.tenantId, attempted.endpoint, attempted.ending));
+  }
+  return failures;
 }
 
 /** Ends claims in batches. Through an outage it keeps what it has, and goes on trying. */
@@ -114,9 +126,9 @@ export class Recorder {
   }
 
   async #commit(entries: Entry[]): Promise<void> {
-    const { database, directory, onWaiting } = this.parts;
+    const { operationalEvents, directory, onWaiting } = this.parts;
     try {
-      await database.commit(stepsFor(entries));
+      await operationalEvents.commit(stepsFor(entries), failuresAmong(entries));
     } finally {
       for (const { lane, attempted } of entries) {
         if (attempted?.ending.disablesEndpoint) directory.forget(lane.tenantId);

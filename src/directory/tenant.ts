@@ -2,6 +2,9 @@ import { notFound } from "../base/refusal.js";
 import type { TenantRow } from "../store/tenants.js";
 import type { Endpoint } from "./endpoint.js";
 
+/** Owns the endpoints that get operational events. No id that a platform chooses has an `@`. */
+export const OPERATOR_TENANT = "@operator";
+
 /** Stored as JSON text. */
 export interface TenantDetails {
   name: string | null;

@@ -35,7 +35,7 @@ export function parseTrustedDestination(text: string): TrustedDestination {
   if (entry.includes("://")) throw wholeUrl(entry);
   const at = entry.lastIndexOf("@");
   const tenantId = at === -1 ? undefined : entry.slice(0, at);
-  if (tenantId !== undefined && !/^[^\s@]+$/.test(tenantId)) {
+  if (tenantId !== undefined && !/^@?[^\s@]+$/.test(tenantId)) {
     throw invalid(entry, "has no tenant id before its @");
   }
   const place = entry.slice(at + 1);

@@ -44,6 +44,14 @@ export interface EventData {
   "endpoint.test": EndpointTest;
   /** Somebody asked for a test of an endpoint that has the `pdfscribe` profile. */
   "webhook.test": WebhookTest;
+  /** For the operator: an endpoint's deliveries keep failing. */
+  "waybill.endpoint.failing": EndpointFailing;
+  /** For the operator: an endpoint that was failing has acknowledged a request. */
+  "waybill.endpoint.recovered": EndpointRecovered;
+  /** For the operator: Waybill disabled an endpoint. */
+  "waybill.endpoint.disabled": EndpointDisabled;
+  /** For the operator: a delivery, other than a test, has failed and gets no more attempts. */
+  "waybill.delivery.failed": DeliveryFailed;
 }
 
 export interface InlineResults {
@@ -344,4 +352,40 @@ export interface SampleTask {
 
 export interface WebhookTest {
   test: true;
+}
+
+export interface EndpointFailing {
+  tenant_id: string;
+  endpoint_id: string;
+  /** The first failure since the last success. */
+  failing_since: string;
+  /** Of the last attempt, such as `timeout`. */
+  outcome: string;
+  status_code: number | null;
+}
+
+export interface EndpointRecovered {
+  tenant_id: string;
+  endpoint_id: string;
+  /** The first failure since the last success. */
+  failing_since: string;
+}
+
+export interface EndpointDisabled {
+  tenant_id: string;
+  endpoint_id: string;
+  /** It failed for too long, or it answered 410. */
+  reason: "failing" | "gone";
+}
+
+export interface DeliveryFailed {
+  tenant_id: string;
+  endpoint_id: string;
+  delivery_id: string;
+  failed_event_id: string;
+  failed_event_type: string;
+  attempt_count: number;
+  /** Of the last attempt, such as `timeout`. */
+  outcome: string;
+  status_code: number | null;
 }

@@ -7,11 +7,17 @@ import {
   type TUnion,
   Type,
 } from "@sinclair/typebox";
+import { OPERATOR_TENANT } from "../../directory/tenant.js";
 import { Closed, EXPECTED, Nullable, Text } from "./keywords.js";
 
 export const PlatformId = Type.String({
   pattern: "^[A-Za-z0-9_-]{1,128}$",
   [EXPECTED]: "1 to 128 letters, digits, _ or -",
+});
+
+export const TenantId = Type.String({
+  ...PlatformId,
+  pattern: `${PlatformId.pattern}|^${OPERATOR_TENANT}$`,
 });
 
 export const Uuid = Type.String({

@@ -1,6 +1,6 @@
 import { Type } from "@sinclair/typebox";
 import { PLATFORM_ROLES, TENANT_ROLES } from "../../tenants/roles.js";
-import { PlatformId, Time } from "./common.js";
+import { TenantId, Time } from "./common.js";
 import { Closed, EXPECTED, Nullable, OneOf } from "./keywords.js";
 
 /** The body of `POST /tenants/{tenant}/console-links`. `POST /console-links` takes none. */
@@ -28,7 +28,7 @@ export const SessionInput = Closed({
 export const CallerAnswer = Closed(
   {
     role: OneOf([...PLATFORM_ROLES, ...TENANT_ROLES]),
-    tenant_id: Nullable(PlatformId, { description: "Null for the platform's own roles." }),
+    tenant_id: Nullable(TenantId, { description: "Null for the platform's own roles." }),
     expires_at: Nullable(Time, { description: "When the session ends. Null for a key." }),
   },
   { title: "Caller" },

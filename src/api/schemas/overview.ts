@@ -1,5 +1,5 @@
 import { Type } from "@sinclair/typebox";
-import { Name, PAGE_QUERY, PlatformId } from "./common.js";
+import { Name, PAGE_QUERY, TenantId } from "./common.js";
 import { Closed, Nullable } from "./keywords.js";
 import { BACKLOG, EndpointHealth } from "./stats.js";
 
@@ -14,7 +14,7 @@ export const TenantQuery = Closed({
   ...PAGE_QUERY,
 });
 
-const TENANT = { tenant_id: PlatformId, tenant_name: Nullable(Name) };
+const TENANT = { tenant_id: TenantId, tenant_name: Nullable(Name) };
 
 const FailingEndpoint = Closed(
   { ...TENANT, name: Nullable(Name), url: Type.String(), ...EndpointHealth.properties },

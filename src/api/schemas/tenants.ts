@@ -1,5 +1,5 @@
 import { Type } from "@sinclair/typebox";
-import { Email, Name, PlatformId, Time } from "./common.js";
+import { Email, Name, TenantId, Time } from "./common.js";
 import { Closed, Nullable } from "./keywords.js";
 
 export const TenantInput = Closed({
@@ -9,7 +9,7 @@ export const TenantInput = Closed({
 
 export const TenantAnswer = Closed(
   {
-    id: PlatformId,
+    id: TenantId,
     name: Nullable(Name),
     contact_email: Nullable(Email),
     created_at: Time,
