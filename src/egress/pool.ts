@@ -6,6 +6,7 @@ import type { Route } from "./destination.js";
 import { Dials } from "./dials.js";
 import type { Exchange, Lender } from "./exchange.js";
 import { CLOSED, type Failure } from "./failure.js";
+import { GrowthBrake } from "./growth-brake.js";
 
 /** After this many failed dials in a row, the origin is down for everyone who is waiting. */
 const FAILURES_UNTIL_DOWN = 3;
@@ -30,6 +31,7 @@ export class Pool implements Lender {
   readonly #waiting: Exchange[] = [];
   readonly #waitingForFresh: Exchange[] = [];
   readonly #dials: Dials;
+  readonly #brake = new GrowthBrake(() => this.#grow());
   #failuresInARow = 0;
 
   constructor(
@@ -97,6 +99,7 @@ export class Pool implements Lender {
 
   #lend(connection: Connection, exchange: Exchange): void {
     this.#open.set(connection, exchange);
+    this.#brake.served(this.#open.size, this.#waiting.length);
     exchange.start(connection);
   }
 
@@ -134,12 +137,19 @@ export class Pool implements Lender {
     return this.#waiting.length + this.#waitingForFresh.length - this.#dials.size;
   }
 
-  /** Dials for waiting requests as far as the pace allows, or retires a pool that has nothing. */
-  #adjust(): void {
+  /** Dials for waiting requests as far as the pace allows. */
+  #grow(): void {
     while (this.#unserved() > 0 && this.#dials.hasRoom(this.#open.size)) {
+      const needsFresh = this.#waitingForFresh.length > this.#dials.size;
+      if (!needsFresh && this.#brake.holds(this.#open.size + this.#dials.size)) return;
       const newest = this.#waiting.at(-1) ?? this.#waitingForFresh.at(-1);
       this.#dials.start(newest?.timeoutMs ?? 0);
     }
+  }
+
+  /** Grows the pool, or retires it if it has nothing. */
+  #adjust(): void {
+    this.#grow();
     if (this.#open.size === 0 && this.#dials.size === 0) this.owner.forget(this.route.poolKey);
   }
 }
