@@ -38,6 +38,8 @@ import { pullExpiryChore } from "./pull/expiry.js";
 import { Pulls } from "./pull/pulls.js";
 import { WaitingPolls } from "./pull/waiting-polls.js";
 import { openSealer } from "./secrets/master-key.js";
+import { Tallies } from "./stats/tallies.js";
+import { rollupRetentionChore } from "./stats/upkeep.js";
 import type { Database } from "./store/database.js";
 import { rememberPublicUrl } from "./store/installation.js";
 import { PostgresDatabase } from "./store/postgres/database.js";
@@ -112,7 +114,8 @@ async function startOn(database: Database, config: Config, given: Surroundings):
   const profiles = BUILT_IN_PROFILES;
   const sealer = await openSealer(database, config.masterKey, config.data);
   const directory = new Directory(database, profiles, sealer);
-  const core = { clock, ids, log, database, profiles, directory };
+  const tallies = new Tallies(database, clock);
+  const core = { clock, ids, log, database, profiles, directory, tallies };
 
   const guard = new Guard(config.trustDestination);
   const egress = new Egress({ ...given.network, guard, clock });
@@ -139,6 +142,8 @@ async function startOn(database: Database, config: Config, given: Surroundings):
   addChore(pullExpiryChore({ ...core, attempts }));
   addChore(cancellationChore(database));
   addChore(retentionChore(database, clock, config.retentionDays));
+  addChore(tallies.chore);
+  addChore(rollupRetentionChore(database, clock, config.retentionDays));
   const tenantErasure = addChore(
     tenantErasureChore(database, clock, (ref, signal) => new Purge(database, signal).tenant(ref)),
   );
@@ -192,6 +197,7 @@ async function startOn(database: Database, config: Config, given: Surroundings):
     await credits.idle();
     await intake.idle();
     await dispatcher.close();
+    await tallies.save().catch((err: unknown) => log.error({ err }, "statistics not saved"));
     await cluster?.leave();
     await egress.close();
     await database.close();

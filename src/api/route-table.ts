@@ -15,6 +15,7 @@ import { linkRoutes } from "./routes/links.js";
 import { pdfRoutes } from "./routes/pdfs.js";
 import { profileRoutes } from "./routes/profiles.js";
 import { pullRoutes } from "./routes/pull.js";
+import { statsRoutes } from "./routes/stats.js";
 import { taskRoutes } from "./routes/tasks.js";
 import { tenantRoutes } from "./routes/tenants.js";
 import type { Services } from "./services.js";
@@ -28,6 +29,7 @@ export const ROUTE_GROUPS: Readonly<Record<string, readonly Route[]>> = {
   Tasks: taskRoutes,
   Documents: [...documentRoutes, ...pdfRoutes],
   Links: linkRoutes,
+  Statistics: statsRoutes,
   Console: consoleRoutes,
   Credits: creditRoutes,
 };

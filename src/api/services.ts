@@ -10,6 +10,7 @@ import type { Intake } from "../events/intake.js";
 import type { Redeliveries } from "../history/redelivery.js";
 import type { Mailer } from "../mail/mailer.js";
 import type { Pulls } from "../pull/pulls.js";
+import type { Tallies } from "../stats/tallies.js";
 import type { Database } from "../store/database.js";
 import type { Keys } from "../tenants/keys.js";
 import type { Sessions } from "../tenants/sessions.js";
@@ -34,6 +35,7 @@ export interface Services {
   readonly credits: Credits;
   readonly mailer: Mailer;
   readonly intake: Intake;
+  readonly tallies: Tallies;
   readonly reports: Reports;
   readonly pulls: Pulls;
   readonly redeliveries: Redeliveries;

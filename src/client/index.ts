@@ -14,6 +14,7 @@ export type * from "./resources/links.js";
 export type * from "./resources/platform-keys.js";
 export type * from "./resources/profiles.js";
 export type * from "./resources/pull.js";
+export type * from "./resources/stats.js";
 export type * from "./resources/tasks.js";
 export type * from "./resources/tenants.js";
 export type { CallOptions, ClientOptions } from "./transport.js";

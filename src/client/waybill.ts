@@ -10,6 +10,7 @@ import { Links } from "./resources/links.js";
 import { PlatformKeys } from "./resources/platform-keys.js";
 import { Profiles } from "./resources/profiles.js";
 import { Pull } from "./resources/pull.js";
+import { Statistics } from "./resources/stats.js";
 import { Tasks } from "./resources/tasks.js";
 import { Tenants } from "./resources/tenants.js";
 import { type ClientOptions, Transport } from "./transport.js";
@@ -23,6 +24,7 @@ export class Waybill {
   readonly endpoints: Endpoints;
   readonly events: Events;
   readonly deliveries: Deliveries;
+  readonly stats: Statistics;
   readonly console: ConsoleAccess;
   readonly profiles: Profiles;
   readonly eventTypes: EventTypes;
@@ -40,6 +42,7 @@ export class Waybill {
     this.endpoints = new Endpoints(transport);
     this.events = new Events(transport);
     this.deliveries = new Deliveries(transport);
+    this.stats = new Statistics(transport);
     this.console = new ConsoleAccess(transport);
     this.profiles = new Profiles(transport);
     this.eventTypes = new EventTypes(transport);

@@ -5,6 +5,7 @@ import type { Endpoint } from "../directory/endpoint.js";
 import { endpointByRef, type Tenant } from "../directory/tenant.js";
 import type { Courier, Parcel } from "../events/courier.js";
 import type { OperationalEvents } from "../events/operational.js";
+import type { Tallies } from "../stats/tallies.js";
 import { type Database, StorageUnavailable } from "../store/database.js";
 import { type PendingDelivery, UNCLAIMED } from "../store/queue.js";
 import type { Attempts, Ending } from "./attempt.js";
@@ -24,6 +25,7 @@ export interface DispatcherParts {
   membership: Membership;
   attempts: Attempts;
   operationalEvents: OperationalEvents;
+  tallies: Tallies;
   clock: Clock;
   log: Log;
 }

@@ -4,6 +4,7 @@ import type { Log } from "../base/log.js";
 import type { Directory } from "../directory/directory.js";
 import type { Endpoint } from "../directory/endpoint.js";
 import type { OperationalEvent, OperationalEvents } from "../events/operational.js";
+import type { Tallies } from "../stats/tallies.js";
 import { Conflict, type Database, type Step, StorageUnavailable } from "../store/database.js";
 import { disableEndpoint } from "../store/endpoints.js";
 import { type PendingDelivery, passClaims, UNCLAIMED } from "../store/queue.js";
@@ -32,6 +33,7 @@ export interface RecorderParts {
   directory: Directory;
   membership: Membership;
   operationalEvents: OperationalEvents;
+  tallies: Tallies;
   log: Log;
   /** A delivery is in the database again, unclaimed and due at this time. */
   onWaiting(lane: Lane, dueAt: number): void;
@@ -126,7 +128,7 @@ export class Recorder {
   }
 
   async #commit(entries: Entry[]): Promise<void> {
-    const { operationalEvents, directory, onWaiting } = this.parts;
+    const { operationalEvents, directory, tallies, onWaiting } = this.parts;
     try {
       await operationalEvents.commit(stepsFor(entries), failuresAmong(entries));
     } finally {
@@ -134,9 +136,12 @@ export class Recorder {
         if (attempted?.ending.disablesEndpoint) directory.forget(lane.tenantId);
       }
     }
+    const endings: Ending[] = [];
     for (const { lane, delivery, attempted } of entries) {
+      if (attempted) endings.push(attempted.ending);
       if (!attempted) onWaiting(lane, delivery.dueAt);
       else if (attempted.ending.status === "pending") onWaiting(lane, attempted.ending.at);
     }
+    tallies.add(endings);
   }
 }

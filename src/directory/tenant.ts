@@ -16,7 +16,7 @@ export interface Tenant extends Readonly<TenantRow> {
   readonly endpoints: readonly Endpoint[];
 }
 
-export function detailsOf(tenant: TenantRow): TenantDetails {
+export function detailsOf(tenant: Pick<TenantRow, "details">): TenantDetails {
   return JSON.parse(tenant.details);
 }
 

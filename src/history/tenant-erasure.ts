@@ -1,6 +1,7 @@
 import type { ChoreDefinition } from "../base/chore.js";
 import { type Clock, MINUTE } from "../base/clock.js";
 import { firstIdAt } from "../base/ids.js";
+import { eraseRollups } from "../stats/upkeep.js";
 import type { Database } from "../store/database.js";
 import {
   dropTenantRow,
@@ -41,6 +42,7 @@ export function tenantErasureChore(
         const isLastPass = clock.now() - erasedAt >= MARK_KEPT_MS;
         await eraseHistory(database, ref, signal);
         await eraseDocuments(ref, signal);
+        await eraseRollups(database, ref, signal);
         if (signal.aborted) return;
         const steps = eraseSmallTenantRows(ref);
         await database.commit(isLastPass ? [...steps, dropTenantRow(ref)] : steps);

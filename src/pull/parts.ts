@@ -4,12 +4,14 @@ import type { Attempts } from "../delivery/attempt.js";
 import type { Directory } from "../directory/directory.js";
 import type { Endpoint } from "../directory/endpoint.js";
 import { requireEndpoint, type Tenant } from "../directory/tenant.js";
+import type { Tallies } from "../stats/tallies.js";
 import type { Database } from "../store/database.js";
 
 export interface PullParts {
   database: Database;
   directory: Directory;
   attempts: Attempts;
+  tallies: Tallies;
   clock: Clock;
 }
 

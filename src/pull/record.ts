@@ -10,7 +10,7 @@ export function noAnswer(outcome: SendResult["outcome"], errorMessage: string): 
 
 /** Stores attempts as those of any endpoint are stored. Conflicts if one has ended otherwise. */
 export async function recordEndings(
-  { database, directory }: PullParts,
+  { database, directory, tallies }: PullParts,
   tenantId: string,
   endpoint: Endpoint,
   endings: readonly Ending[],
@@ -21,6 +21,7 @@ export async function recordEndings(
   }));
   try {
     await database.commit(stepsFor(entries));
+    tallies.add(endings);
   } finally {
     if (endings.some(({ disablesEndpoint }) => disablesEndpoint)) directory.forget(tenantId);
   }

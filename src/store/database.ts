@@ -52,6 +52,11 @@ export interface Bulk {
   readonly table: string;
   readonly match?: Columns;
   readonly set?: Columns;
+  /**
+   * For an insert whose `match` columns are taken: the assignments that fold the new row, named
+   * `excluded`, into the one that is `stored`. No two rows of one step may share those columns.
+   */
+  readonly merge?: string;
   /** `conflict` undoes the commit; `report` lists the row in `missed`, and is not for inserts. */
   readonly onMiss: "conflict" | "report" | "ignore";
   /** Lets a checked row change while the commit is under way, where a lock would cost too much. */

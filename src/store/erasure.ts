@@ -16,6 +16,7 @@ const SMALL_TENANT_TABLES = [
   "api_keys",
   "console_tokens",
   "endpoints",
+  "endpoint_health",
   "credit_cycles",
   "credit_settings",
   "mail",

@@ -1,4 +1,5 @@
 import { documentTables } from "./documents/tables.js";
+import { statsTables } from "./stats/tables.js";
 
 /** The words that differ between the databases' table definitions. */
 export interface Dialect {
@@ -190,7 +191,7 @@ const core: Migration = ({ integer, text, uuid, bytes, serialKey, clustered }) =
 `;
 
 /** Forward only. A database's version is how many of these it has run. */
-export const MIGRATIONS: readonly Migration[] = [core, documentTables];
+export const MIGRATIONS: readonly Migration[] = [core, documentTables, statsTables];
 
 /**
  * The oldest release that works on the schema which these migrations leave. A migration that only

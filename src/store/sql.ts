@@ -21,6 +21,11 @@ export function and<Given>(value: Given | undefined, condition: (value: Given) =
   return value === undefined ? sql`` : sql`AND ${condition(value)}`;
 }
 
+/** For `IN (...)`. There must be at least one value. */
+export function list(values: readonly Value[]): Query {
+  return { text: values.map(() => "?").join(), values };
+}
+
 export function required(query: Query): QueryStep {
   return { ...query, required: true };
 }

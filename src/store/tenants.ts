@@ -22,6 +22,11 @@ const BY_ID: Lookup<"id"> = {
   text: `${SELECT_TENANTS.text} AND id = @id`,
 };
 
+const BY_REF: Lookup<"ref"> = {
+  arguments: { ref: "integer" },
+  text: `${SELECT_TENANTS.text} AND ref = @ref`,
+};
+
 const CHECK_VERSIONS: Bulk = {
   action: "check",
   table: "waybill.tenants",
@@ -36,6 +41,23 @@ export function readTenants(database: Database, ids: readonly string[]): Promise
     BY_ID,
     ids.map((id) => ({ id })),
   );
+}
+
+export function readTenantsByRef(
+  database: Database,
+  refs: readonly number[],
+): Promise<TenantRow[]> {
+  return database.readEach(
+    BY_REF,
+    refs.map((ref) => ({ ref })),
+  );
+}
+
+export async function countTenants(database: Database): Promise<number> {
+  const [row] = await database.scan<{ count: number }>(
+    sql`SELECT count(*) AS count FROM waybill.tenants WHERE erased_at IS NULL`,
+  );
+  return row?.count ?? 0;
 }
 
 export function listTenants(

@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { describe, expect, it } from "vitest";
+import { isKeyless } from "../../src/api/route.js";
 import { ROUTE_GROUPS } from "../../src/api/route-table.js";
 import { startService } from "../support/service.js";
 
@@ -20,9 +21,13 @@ describe("keys", () => {
     }
   });
 
-  it("are needed on every route, but not for health", async () => {
+  it("are needed on every route, but not for health, signing in and branding", async () => {
     const { api } = await startService();
-    for (const { method, path } of routes) {
+    expect(routes.filter(isKeyless).map(({ path }) => path)).toEqual([
+      "/console-sessions",
+      "/branding",
+    ]);
+    for (const { method, path } of routes.filter((route) => !isKeyless(route))) {
       for (const key of ["", "wrong"]) {
         const refusal = await api.as(key).refused(method, pathOf(path, "acme"));
         expect(refusal, `${method} ${path}`).toMatchObject({ status: 401, code: "unauthorized" });

@@ -1,11 +1,12 @@
 import { type Static, Type } from "@sinclair/typebox";
 import { isoTime } from "../../base/clock.js";
 import { detailsOf } from "../../directory/tenant.js";
+import { searchTenants } from "../../history/tenant-search.js";
 import { listTenants, type TenantRow } from "../../store/tenants.js";
 import { Pager } from "../paging.js";
 import { OPERATOR, READERS, type Route, route } from "../route.js";
-import { Page, PageQuery } from "../schemas/common.js";
-import { TenantAnswer, TenantInput } from "../schemas/tenants.js";
+import { Page } from "../schemas/common.js";
+import { TenantAnswer, TenantInput, TenantQuery } from "../schemas/tenants.js";
 
 const Ref = Type.Integer();
 
@@ -42,11 +43,14 @@ export const tenantRoutes: Route[] = [
     path: "/tenants",
     summary: "List tenants",
     roles: OPERATOR,
-    query: PageQuery,
+    query: TenantQuery,
     answers: { 200: Page(TenantAnswer) },
     async handle({ query }, { database }) {
       const pager = new Pager("tenants", query, Ref);
-      const rows = await listTenants(database, pager.position, pager.rowsToRead);
+      const text = query.q?.trim();
+      const rows = text
+        ? await searchTenants(database, text, pager.position, pager.rowsToRead)
+        : await listTenants(database, pager.position, pager.rowsToRead);
       return { status: 200, body: pager.page(rows, ({ ref }) => ref, showTenant) };
     },
   }),

@@ -26,7 +26,7 @@ export const EndpointVerdict = Closed(
   {
     endpoint_id: PlatformId,
     endpoint_name: Nullable(Name),
-    endpoint_url: Type.String(),
+    endpoint_url: Nullable(Type.String()),
     delivery: Nullable(DeliveryAnswer, { description: "The newest, if there is any." }),
     reason: Nullable(
       OneOf(["disabled", "not_subscribed", "filtered_out", "made_later", "unknown"]),

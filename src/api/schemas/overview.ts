@@ -1,23 +1,12 @@
 import { Type } from "@sinclair/typebox";
-import { Name, PAGE_QUERY, TenantId } from "./common.js";
+import { Name, TenantId } from "./common.js";
 import { Closed, Nullable } from "./keywords.js";
 import { BACKLOG, EndpointHealth } from "./stats.js";
-
-/** The query of `GET /tenants`. */
-export const TenantQuery = Closed({
-  q: Type.Optional(
-    Type.String({
-      maxLength: 256,
-      description: "Text to find, in any letter case, in ids, names and contact addresses.",
-    }),
-  ),
-  ...PAGE_QUERY,
-});
 
 const TENANT = { tenant_id: TenantId, tenant_name: Nullable(Name) };
 
 const FailingEndpoint = Closed(
-  { ...TENANT, name: Nullable(Name), url: Type.String(), ...EndpointHealth.properties },
+  { ...TENANT, name: Nullable(Name), url: Nullable(Type.String()), ...EndpointHealth.properties },
   { title: "FailingEndpoint" },
 );
 

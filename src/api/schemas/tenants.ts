@@ -1,5 +1,5 @@
 import { Type } from "@sinclair/typebox";
-import { Email, Name, TenantId, Time } from "./common.js";
+import { Email, Name, PAGE_QUERY, TenantId, Time } from "./common.js";
 import { Closed, Nullable } from "./keywords.js";
 
 export const TenantInput = Closed({
@@ -17,3 +17,13 @@ export const TenantAnswer = Closed(
   },
   { title: "Tenant" },
 );
+
+export const TenantQuery = Closed({
+  q: Type.Optional(
+    Type.String({
+      maxLength: 256,
+      description: "Text to find, in any letter case, in ids, names and contact addresses.",
+    }),
+  ),
+  ...PAGE_QUERY,
+});

@@ -4,9 +4,9 @@ import { path } from "../address.js";
 import type { Listing } from "../listing.js";
 import { Resource } from "../resource.js";
 import type { CallOptions } from "../transport.js";
-import type { PageQuery } from "../types.js";
 
 export type Tenant = Static<typeof schemas.TenantAnswer>;
+export type TenantQuery = Static<typeof schemas.TenantQuery>;
 export type TenantInput = Static<typeof schemas.TenantInput>;
 
 export class Tenants extends Resource {
@@ -18,7 +18,7 @@ export class Tenants extends Resource {
     );
   }
 
-  list(query?: PageQuery, options?: CallOptions): Listing<Tenant> {
+  list(query?: TenantQuery, options?: CallOptions): Listing<Tenant> {
     return this.listing({ path: "/tenants", query }, options);
   }
 

@@ -59,12 +59,13 @@ function given(arrays: string[]): string {
   return `unnest(${arrays}) WITH ORDINALITY AS given (${names}, _place)`;
 }
 
-function insertText({ table, match = {}, set = {}, onMiss }: Bulk): string {
+function insertText({ table, match = {}, set = {}, merge, onMiss }: Bulk): string {
   // In the select list, unnest streams its rows. In FROM it would copy them all first.
   const columns = arraysOf(match, set).map((array) => `unnest(${array})`);
+  const ignoring = onMiss === "ignore" ? "ON CONFLICT DO NOTHING" : "";
   return `
-    INSERT INTO ${table} (${Object.keys({ ...match, ...set })}) SELECT ${columns}
-    ${onMiss === "ignore" ? "ON CONFLICT DO NOTHING" : ""}`;
+    INSERT INTO ${table} AS stored (${Object.keys({ ...match, ...set })}) SELECT ${columns}
+    ${merge ? `ON CONFLICT (${Object.keys(match)}) DO UPDATE SET ${merge}` : ignoring}`;
 }
 
 /** Gives the `_place` of a given row for each row that it matches. */

@@ -3,7 +3,7 @@ import type { Statement } from "./messages.js";
 
 const texts = new WeakMap<Bulk, string>();
 
-function bulkText({ action, table, match = {}, set = {} }: Bulk): string {
+function bulkText({ action, table, match = {}, set = {}, merge }: Bulk): string {
   const [matched, assigned] = [Object.keys(match), Object.keys(set)];
   const equalities = (columns: string[]): string[] => columns.map((column) => `${column} = ?`);
   const where = `WHERE ${equalities(matched).join(" AND ")}`;
@@ -11,7 +11,8 @@ function bulkText({ action, table, match = {}, set = {} }: Bulk): string {
     case "insert": {
       const columns = [...matched, ...assigned];
       const marks = columns.map(() => "?");
-      return `INSERT INTO ${table} (${columns}) VALUES (${marks}) ON CONFLICT DO NOTHING`;
+      const otherwise = merge ? `(${matched}) DO UPDATE SET ${merge}` : "DO NOTHING";
+      return `INSERT INTO ${table} AS stored (${columns}) VALUES (${marks}) ON CONFLICT ${otherwise}`;
     }
     case "update":
       return `UPDATE ${table} SET ${equalities(assigned)} ${where}`;

@@ -1,0 +1,89 @@
+import type { ChoreDefinition } from "../base/chore.js";
+import { type Clock, MINUTE, SECOND } from "../base/clock.js";
+import type { Database } from "../store/database.js";
+import type { AttemptResult } from "../store/results.js";
+import { type Latest, mergeLatest } from "../store/stats/health.js";
+import { addCounts, type Counts, startOf } from "../store/stats/rollups.js";
+import { countDuration, noCounts } from "./counts.js";
+
+type Tally = Counts & Latest;
+
+function newTally({ delivery: { tenantRef, endpointRef } }: AttemptResult): Tally {
+  const latest = { lastAt: 0, lastOutcome: "", lastStatusCode: null, lastSuccessAt: null };
+  return { tenantRef, endpointRef, ...noCounts(), ...latest, streak: 0, failingSince: null };
+}
+
+function count(tally: Tally, { attempt, status }: AttemptResult, now: number): void {
+  countDuration(tally, attempt.durationMs);
+  tally.lastAt = now;
+  tally.lastOutcome = attempt.outcome;
+  tally.lastStatusCode = attempt.statusCode;
+  if (status === "succeeded") {
+    tally.succeeded++;
+    tally.lastSuccessAt = now;
+    tally.streak = 0;
+    tally.failingSince = null;
+  } else {
+    tally.failed++;
+    tally.streak++;
+    tally.failingSince ??= now;
+    if (status === "failed") tally.givenUp++;
+  }
+}
+
+/**
+ * Counts recorded attempts in memory, and adds them to the rollups every two seconds. A crash loses
+ * those seconds from the statistics, and nothing from history.
+ */
+export class Tallies {
+  /** By minute, then by endpoint. */
+  readonly #minutes = new Map<number, Map<number, Tally>>();
+  #saving: Promise<unknown> = Promise.resolve();
+
+  readonly chore: ChoreDefinition = {
+    name: "statistics",
+    everyMs: 2 * SECOND,
+    run: () => this.save(),
+  };
+
+  constructor(
+    private readonly database: Database,
+    private readonly clock: Clock,
+  ) {}
+
+  add(results: readonly AttemptResult[]): void {
+    const now = this.clock.now();
+    const minute = startOf(MINUTE, now);
+    const tallies = this.#minutes.get(minute) ?? new Map<number, Tally>();
+    this.#minutes.set(minute, tallies);
+    for (const result of results) {
+      let tally = tallies.get(result.delivery.endpointRef);
+      if (!tally) {
+        tally = newTally(result);
+        tallies.set(tally.endpointRef, tally);
+      }
+      count(tally, result, now);
+    }
+  }
+
+  /** Resolves once all that this node has counted, for the tenant or for everyone, can be read. */
+  save(tenantRef?: number): Promise<void> {
+    const saved = this.#saving.then(() => this.#write(tenantRef));
+    this.#saving = saved.catch(() => {});
+    return saved;
+  }
+
+  /** A commit that fails may have been applied, so it is not tried again: nothing counts twice. */
+  async #write(tenantRef: number | undefined): Promise<void> {
+    for (const [minute, tallies] of [...this.#minutes]) {
+      const taken = [...tallies.values()]
+        .filter((tally) => tenantRef === undefined || tally.tenantRef === tenantRef)
+        // Nodes that lock rows in one order cannot deadlock.
+        .sort((a, b) => a.endpointRef - b.endpointRef);
+      for (const { endpointRef } of taken) tallies.delete(endpointRef);
+      if (tallies.size === 0) this.#minutes.delete(minute);
+      if (taken.length === 0) continue;
+      await this.database.commit([addCounts(minute, taken), mergeLatest(taken)]);
+    }
+  }
+}

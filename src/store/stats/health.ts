@@ -1,0 +1,97 @@
+import type { Bulk, Database, Step } from "../database.js";
+import { sql } from "../sql.js";
+import type { EndpointKey } from "./rollups.js";
+
+/** How an endpoint's latest attempts went. */
+export interface Latest extends EndpointKey {
+  lastAt: number;
+  lastOutcome: string;
+  lastStatusCode: number | null;
+  lastSuccessAt: number | null;
+  /** The failures since the last success. */
+  streak: number;
+  failingSince: number | null;
+}
+
+export interface FailingRow extends Latest {
+  tenantId: string;
+  tenantDetails: string;
+  endpointId: string;
+  settings: string;
+  /** How many endpoints are failing, whatever the limit. */
+  total: number;
+}
+
+// Nodes write in any order, so a merge goes by the times in the two rows.
+const IS_STALE = "excluded.last_at < stored.last_success_at";
+const ENDS_STREAK = "excluded.last_success_at >= stored.failing_since";
+const newer = (name: string): string =>
+  `${name} = CASE WHEN excluded.last_at < stored.last_at THEN stored.${name} ELSE excluded.${name} END`;
+
+const MERGE: Bulk = {
+  action: "insert",
+  table: "waybill.endpoint_health",
+  match: { tenant_ref: "integer", endpoint_ref: "integer" },
+  set: {
+    last_at: "integer",
+    last_outcome: "text",
+    last_status_code: "integer",
+    last_success_at: "integer",
+    streak: "integer",
+    failing_since: "integer",
+  },
+  merge: `
+    ${["last_at", "last_outcome", "last_status_code"].map(newer)},
+    last_success_at = CASE WHEN excluded.last_success_at < stored.last_success_at
+      THEN stored.last_success_at ELSE coalesce(excluded.last_success_at, stored.last_success_at) END,
+    streak = CASE WHEN ${IS_STALE} THEN stored.streak WHEN ${ENDS_STREAK} THEN excluded.streak
+      ELSE stored.streak + excluded.streak END,
+    failing_since = CASE WHEN ${IS_STALE} THEN stored.failing_since
+      WHEN ${ENDS_STREAK} THEN excluded.failing_since
+      ELSE coalesce(stored.failing_since, excluded.failing_since) END`,
+  onMiss: "ignore",
+};
+
+const COLUMNS = sql`
+  h.tenant_ref AS "tenantRef", h.endpoint_ref AS "endpointRef", h.last_at AS "lastAt",
+  h.last_outcome AS "lastOutcome", h.last_status_code AS "lastStatusCode",
+  h.last_success_at AS "lastSuccessAt", h.streak, h.failing_since AS "failingSince"`;
+
+export function mergeLatest(tallies: readonly Latest[]): Step {
+  const rows = tallies.map((it) => [
+    it.tenantRef,
+    it.endpointRef,
+    it.lastAt,
+    it.lastOutcome,
+    it.lastStatusCode,
+    it.lastSuccessAt,
+    it.streak,
+    it.failingSince,
+  ]);
+  return { bulk: MERGE, rows };
+}
+
+export function readLatest(database: Database, tenantRef: number): Promise<Latest[]> {
+  return database.read(sql`
+    SELECT ${COLUMNS} FROM waybill.endpoint_health h WHERE h.tenant_ref = ${tenantRef}`);
+}
+
+/** Enabled endpoints of every tenant, with the longest streak first. */
+export function readFailing(
+  database: Database,
+  leastStreak: number,
+  limit: number,
+): Promise<FailingRow[]> {
+  return database.scan(sql`
+    SELECT ${COLUMNS}, h.total, t.id AS "tenantId", t.details AS "tenantDetails",
+      e.id AS "endpointId", e.settings
+    FROM (
+      SELECT h.*, count(*) OVER () AS total
+      FROM waybill.endpoint_health h CROSS JOIN waybill.endpoints e
+      WHERE h.streak >= ${leastStreak} AND e.ref = h.endpoint_ref
+        AND e.deleted_at IS NULL AND e.disabled_reason IS NULL
+      ORDER BY h.streak DESC, h.endpoint_ref LIMIT ${limit}
+    ) h CROSS JOIN waybill.endpoints e CROSS JOIN waybill.tenants t
+    WHERE e.ref = h.endpoint_ref AND t.ref = h.tenant_ref
+    ORDER BY h.streak DESC, h.endpoint_ref`);
+}

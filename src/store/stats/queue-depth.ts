@@ -1,0 +1,67 @@
+import { createdAt } from "../../base/ids.js";
+import type { Database, Query } from "../database.js";
+import { UNCLAIMED } from "../queue.js";
+import { and, sql } from "../sql.js";
+import type { EndpointKey } from "./rollups.js";
+
+/** Some of an endpoint's pending deliveries. */
+export interface Depth extends EndpointKey {
+  pending: number;
+  oldestAt: number;
+}
+
+interface DepthRow extends EndpointKey {
+  pending: number;
+  firstDueAt: number | null;
+  oldestId: string | null;
+}
+
+const OF_ENDPOINT = sql`p.endpoint_ref = e.ref AND p.epoch = e.epoch`;
+const IN_LINE = sql`FROM waybill.pending p WHERE p.claim = ${UNCLAIMED} AND ${OF_ENDPOINT}`;
+
+/**
+ * Only the count walks the backlog. A delivery that has not been tried is due when it was made, so
+ * the oldest is either the first that is due or the first retry, and each is one step in an index.
+ */
+const WAITING = sql`
+  SELECT e.tenant_ref AS "tenantRef", e.ref AS "endpointRef",
+    (SELECT count(*) ${IN_LINE}) AS pending,
+    (SELECT min(p.due_at) ${IN_LINE} AND p.due_at > 0) AS "firstDueAt",
+    (SELECT CAST(p.id AS text) FROM waybill.pending p
+      WHERE p.attempt_count > 0 AND ${OF_ENDPOINT} ORDER BY p.id LIMIT 1) AS "oldestId"
+  FROM waybill.endpoints e WHERE (SELECT 1 ${IN_LINE} LIMIT 1) = 1`;
+
+function held(condition: Query): Query {
+  return sql`
+    SELECT e.tenant_ref, e.ref, count(*), NULL, min(CAST(p.id AS text))
+    FROM waybill.pending p CROSS JOIN waybill.endpoints e WHERE ${OF_ENDPOINT} AND ${condition}
+    GROUP BY e.tenant_ref, e.ref`;
+}
+
+/**
+ * The pending deliveries of one tenant's endpoints, or of all. An endpoint has up to three rows: for
+ * those that wait, those that nodes hold, and those that its receiver has fetched.
+ */
+export async function readDepths(
+  database: Database,
+  now: number,
+  tenantRef?: number,
+): Promise<Depth[]> {
+  const ofTenant = and(tenantRef, (ref) => sql`e.tenant_ref = ${ref}`);
+  const rows = await database.scan<DepthRow>(sql`
+    ${WAITING} ${ofTenant}
+    UNION ALL ${held(sql`p.claim > ${UNCLAIMED} ${ofTenant}`)}
+    UNION ALL ${held(sql`p.claim < ${UNCLAIMED} ${ofTenant}`)}`);
+  return rows.map(({ tenantRef, endpointRef, pending, firstDueAt, oldestId }) => {
+    const oldestAt = Math.min(firstDueAt ?? now, oldestId === null ? now : createdAt(oldestId));
+    return { tenantRef, endpointRef, pending, oldestAt };
+  });
+}
+
+/** Whether any delivery is under way or due. It may read the whole queue. */
+export async function hasDueDeliveries(database: Database, now: number): Promise<boolean> {
+  const rows = await database.scan(
+    sql`SELECT 1 FROM waybill.pending WHERE due_at <= ${now} LIMIT 1`,
+  );
+  return rows.length > 0;
+}
