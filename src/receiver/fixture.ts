@@ -33,7 +33,7 @@ export interface Fixture {
 }
 
 // A record, so that the compiler keeps it in step with the catalogue.
-const CAUSED_TYPES: Record<Exclude<BuiltInType, TestType>, true> = {
+const CAUSED_TYPES: Record<Exclude<BuiltInType, TestType | `waybill.${string}`>, true> = {
   "task.completed": true,
   "task.failed": true,
   "task.reprocessed": true,

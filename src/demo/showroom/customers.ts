@@ -48,7 +48,9 @@ export const CUSTOMERS: readonly Customer[] = [
     uploadsPerHour: 6,
     creditsUsed: 0.78,
     endpoints: [
-      endpoint("sheets", "Spreadsheet export", SUPARSE, 30, (ago) => (ago < 30 ? GONE : OK)),
+      endpoint("sheets", "Spreadsheet export", { event_types: ["task.completed"] }, 30, (ago) =>
+        ago < 30 ? GONE : OK,
+      ),
       endpoint(
         "mailroom",
         "Emailed invoices",
