@@ -161,7 +161,8 @@ async function pdf({ waybill, receiver, tenant, call, publish }) {
   /** Publishes every 10 ms while the action runs, and follows each event to the receiver. */
   async function watch(name, action) {
     const [latencies, start] = [[], performance.now()];
-    let [isDone, peak] = [false, 0];
+    const resident = [];
+    let isDone = false;
     const running = action().finally(() => {
       isDone = true;
     });
@@ -169,14 +170,14 @@ async function pdf({ waybill, receiver, tenant, call, publish }) {
       const sent = performance.now();
       await Promise.all([receiver.more(1), publish()]);
       latencies.push(performance.now() - sent);
-      peak = Math.max(peak, waybill.residentBytes());
+      resident.push(waybill.residentBytes());
       await sleep(10);
     }
     await running;
     const figures = [performance.now() - start, median(latencies), Math.max(...latencies)];
     const [took, usual, worst] = figures.map((ms) => ms.toFixed(0));
     console.log(`${name}: ${took} ms; a delivery meanwhile took ${usual} ms, at worst ${worst} ms`);
-    return peak;
+    return resident;
   }
 
   const block = Buffer.concat([Buffer.from("%PDF-1.7\n"), randomBytes(MIB - 9)]);
@@ -184,6 +185,8 @@ async function pdf({ waybill, receiver, tenant, call, publish }) {
   for (let index = 0; index < 100; index++) sent.update(block);
   await call("PUT", "/documents/large?silent=true", '{"status":"captured"}');
 
+  // A new process first gives back what its start took, which would hide what the PDF takes.
+  await sleep(10_000);
   const idle = await watch("no PDF", () => sleep(1500));
   const upload = await watch("100 MiB in", () =>
     call("PUT", "/documents/large/pdf", Readable.from(Array(100).fill(block)), "application/pdf"),
@@ -193,7 +196,8 @@ async function pdf({ waybill, receiver, tenant, call, publish }) {
     for await (const piece of body) received.update(piece);
   });
   assert.equal(received.digest("hex"), sent.digest("hex"));
-  const extra = (peak) => `${((peak - idle) / 1e6).toFixed(0)} MB`;
+  const extra = (resident) =>
+    `${((Math.max(...resident) - Math.min(...idle)) / 1e6).toFixed(0)} MB`;
   console.log(`peak memory above idle: ${extra(upload)} going in, ${extra(download)} going out`);
 }
 

@@ -78,6 +78,11 @@ export function fanOut(draft: EventDraft, tenant: Tenant, ids: Ids): FannedOut {
     deliveryCount: parcels.length,
     data: draft.data,
   };
-  const subjects = draft.subjects?.map((it) => ({ ...it, eventId: id, tenantRef: tenant.ref }));
+  const subjects = draft.subjects?.map((it) => ({
+    eventId: id,
+    kind: it.kind,
+    id: it.id,
+    tenantRef: tenant.ref,
+  }));
   return { event, variants, subjects: subjects ?? NO_SUBJECTS, parcels };
 }

@@ -71,6 +71,8 @@ export interface BulkStep {
 export interface QueryStep extends Query {
   /** Undoes the commit if the statement changes or finds no row. */
   readonly required?: boolean;
+  /** Its bytes are one piece of a long stream, which must not pile up in memory. */
+  readonly isStreamed?: boolean;
 }
 
 export type Step = BulkStep | QueryStep;

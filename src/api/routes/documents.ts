@@ -13,10 +13,10 @@ import { withOwnTenant } from "./own-tenant.js";
 
 const ONE = "/tenants/{tenant}/documents/{id}";
 
+/** Assigns, since spreading an object and then adding members is many times slower. */
 function showDocument(document: DocumentState): object {
   const { status, run, revision, details, data } = document;
-  return {
-    ...resultView(document),
+  return Object.assign(resultView(document), {
     status,
     run,
     revision,
@@ -28,12 +28,14 @@ function showDocument(document: DocumentState): object {
     reason: details.reason,
     pdf_expected: document.pdfExpected,
     has_pdf: document.pdf !== null,
-    ...data,
-  };
+    extraction_data: data.extraction_data,
+    value: data.value,
+  });
 }
 
 function answerOf({ result, events }: Reported<DocumentTransition>): Answer {
-  return { status: 200, body: { ...showDocument(result.state), applied: result.applied, events } };
+  const body = Object.assign(showDocument(result.state), { applied: result.applied, events });
+  return { status: 200, body };
 }
 
 export const documentRoutes: Route[] = [

@@ -10,7 +10,7 @@ import type { TaskState } from "../rules/task.js";
 import { confirmationView, uploaderView } from "../views.js";
 import { type Emission, type Emitter, passes, templateGroupsOf } from "./emitter.js";
 
-interface DocumentEmission extends Omit<Emission, "data" | "recipients" | "subjects"> {
+interface DocumentEmission extends Omit<Emission, "id" | "data" | "recipients" | "subjects"> {
   readonly members: object;
   /** Whether to add `download_url`, if the document offers one. */
   readonly mayLink: boolean;
@@ -31,7 +31,7 @@ export function emitAbout(
   emitter: Emitter,
   document: DocumentState | undefined,
   task: TaskState | undefined,
-  { members, mayLink, ...emission }: DocumentEmission,
+  { type, resourceId, members, mayLink, idempotencyKey, repeats }: DocumentEmission,
 ): void {
   const { tenant, urls } = emitter;
   const hasLink = mayLink && document && offersDownload(document);
@@ -41,7 +41,7 @@ export function emitAbout(
 
   const group = document ? templateGroupOf(document) : null;
   const recipients = new Map<number, Buffer>();
-  for (const endpoint of emitter.audience(emission.type, task)) {
+  for (const endpoint of emitter.audience(type, task)) {
     if (!passes(templateGroupsOf(endpoint), group)) continue;
     if (hasLink) urls.refuseDeadLink("download", tenant.id, endpoint);
     recipients.set(endpoint.row.ref, data);
@@ -49,7 +49,7 @@ export function emitAbout(
 
   const subjects: Subject[] = document ? [{ kind: "document", id: document.id }] : [];
   if (task) subjects.push({ kind: "task", id: task.id });
-  emitter.emit({ ...emission, data, subjects, recipients });
+  emitter.emit({ type, resourceId, idempotencyKey, repeats, data, subjects, recipients });
 }
 
 export function emitDocumentEvents(

@@ -1,5 +1,7 @@
 import { Readable } from "node:stream";
 import { setImmediate } from "node:timers/promises";
+import { Refusal } from "../../base/refusal.js";
+import { scavengeAfter } from "../../base/scavenge.js";
 import type { Database } from "../../store/database.js";
 import { readChunk } from "../../store/documents/pdfs.js";
 import { awaitsConfirmation, type DocumentState, type Pdf } from "../rules/document.js";
@@ -27,9 +29,10 @@ export function streamPdf(database: Database, tenantRef: number, pdf: Pdf): Read
   async function* chunks(): AsyncGenerator<Buffer> {
     for (let number = 0, sent = 0; sent < pdf.size; number++) {
       const chunk = await readChunk(database, tenantRef, pdf.id, number);
-      if (!chunk) throw new Error("The PDF was deleted while it was being sent.");
+      if (!chunk) throw new Refusal(404, "pdf_not_found", "The PDF has just been deleted.");
       sent += chunk.length;
       yield chunk;
+      scavengeAfter(chunk.length);
       // SQLite answers at once, so a quick reader could otherwise keep the event loop to itself.
       await setImmediate();
     }

@@ -1,6 +1,7 @@
 import { type Clock, HOUR } from "../../base/clock.js";
 import type { Ids } from "../../base/ids.js";
 import { Refusal } from "../../base/refusal.js";
+import { scavengeAfter } from "../../base/scavenge.js";
 import type { Directory } from "../../directory/directory.js";
 import { Conflict, type Database } from "../../store/database.js";
 import { insertChunk, insertPdf, keepPdfUntil } from "../../store/documents/pdfs.js";
@@ -76,6 +77,7 @@ export async function storePdf(parts: UploadParts, upload: Upload): Promise<void
           : keepPdfUntil(pdf.id, discardAt);
       await database.commit([hold, insertChunk(pdf.id, number++, chunk)]);
       pdf.size += chunk.length;
+      scavengeAfter(chunk.length);
     }
     isAttached = (await reports.submit(tenantId, pdfChange(documentId, run, pdf))).result.applied;
   } catch (error) {

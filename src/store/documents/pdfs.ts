@@ -30,8 +30,9 @@ export function keepPdfUntil(id: string, discardAt: number | null): Step {
 }
 
 export function insertChunk(id: string, number: number, data: Buffer): Step {
-  return sql`
+  const insert = sql`
     INSERT INTO waybill.pdf_chunks (pdf_id, number, data) VALUES (${id}, ${number}, ${data})`;
+  return { ...insert, isStreamed: true };
 }
 
 export function releasePdf(id: string, discardAt: number): Step {

@@ -14,6 +14,9 @@ const WRITER_SETTINGS = [
   `journal_size_limit = ${64 * 2 ** 20}`,
 ];
 
+/** Every commit empties a reader's cache, so a large one would only hold what a download read. */
+const READER_SETTINGS = ["cache_size = -2048"];
+
 /** The shared SQL names tables by PostgreSQL's schema, which SQLite does not have. */
 export function withoutSchema(text: string): string {
   return text.replaceAll("waybill.", "");
@@ -25,7 +28,7 @@ export class Connection {
 
   constructor(file: string, readonly: boolean) {
     this.sqlite = new BetterSqlite(file, { readonly });
-    if (!readonly) for (const setting of WRITER_SETTINGS) this.sqlite.pragma(setting);
+    for (const setting of readonly ? READER_SETTINGS : WRITER_SETTINGS) this.sqlite.pragma(setting);
   }
 
   prepare(text: string): Prepared {

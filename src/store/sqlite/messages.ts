@@ -11,6 +11,7 @@ export interface Statement {
 export interface Task {
   kind: "commit" | "scan" | "scrub" | "close";
   statements: Statement[];
+  streamedBytes: number;
 }
 
 export interface Failure {

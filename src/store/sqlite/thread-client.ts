@@ -34,7 +34,9 @@ export class ThreadClient {
 
   async run(kind: Task["kind"], steps: readonly Step[] = []): Promise<StepResult[]> {
     const [statements, bytes] = toStatements(steps);
-    this.#worker.postMessage({ kind, statements } satisfies Task, [bytes]);
+    const isStreamed = steps.some((step) => "text" in step && step.isStreamed);
+    const streamedBytes = isStreamed ? bytes.byteLength : 0;
+    this.#worker.postMessage({ kind, statements, streamedBytes } satisfies Task, [bytes]);
     const answer = await new Promise<Answer>((resolve) => this.#waiting.push(resolve));
     if (!Array.isArray(answer)) throw storeError(answer);
     for (const { rows } of answer) (rows as Record<string, unknown>[]).forEach(restoreBuffers);

@@ -5,6 +5,7 @@ import {
   receiveMessageOnPort,
   workerData,
 } from "node:worker_threads";
+import { scavengeAfter } from "../../base/scavenge.js";
 import type { StepResult } from "../database.js";
 import { Connection } from "./connection.js";
 import {
@@ -99,4 +100,7 @@ port.on("message", (first: Task) => {
   for (; task?.kind === "commit"; task = receiveMessageOnPort(port)?.message) commits.push(task);
   if (commits.length > 0) port.postMessage(commit(commits));
   if (task) port.postMessage([perform(task)]);
+  // A stream would otherwise fill the page cache with pages that nobody will read soon.
+  for (const { streamedBytes } of commits)
+    if (scavengeAfter(streamedBytes)) sqlite.pragma("shrink_memory");
 });
