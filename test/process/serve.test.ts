@@ -88,6 +88,9 @@ describe("waybill serve", () => {
   it.each([
     [["--port", "http"], {}, /--port.*whole number/],
     [["--retention-days", "0"], {}, /--retention-days.*above 0/],
+    [["--results-retention-days", "never"], {}, /--results-retention-days.*above 0/],
+    [["--results-url", "https://example.com/results"], {}, /--results-url.*\{id\}/],
+    [["--download-url", "https://example.com/{team}/{id}"], {}, /--download-url.*\{tenant\}/],
     [["--public-url", "hooks.example.com"], {}, /--public-url.*https:/],
     [["--trust-destination", "http://localhost:3000"], {}, /--trust-destination/],
     [["--retension-days", "1"], {}, /unknown option.*--retention-days/s],

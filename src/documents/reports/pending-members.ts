@@ -1,14 +1,14 @@
+import { setImmediate } from "node:timers/promises";
 import type { Database } from "../../store/database.js";
 import { type Member, membersQuery, readResultRows } from "../../store/documents/documents.js";
 import type { TaskMembers } from "../emit/results.js";
 import type { DocumentState } from "../rules/document.js";
-import { totalOf } from "../rules/tally.js";
 import type { TaskState } from "../rules/task.js";
 import { decodeDocument, memberOf } from "../stored.js";
 import { isStored } from "./shelf.js";
 import type { Workspace } from "./workspace.js";
 
-const QUICK_TO_READ = 500;
+const MEMBERS_PER_READ = 1000;
 
 function inOrder(one: Member, other: Member): number {
   return one.pageOrder - other.pageOrder || (one.id < other.id ? -1 : 1);
@@ -51,12 +51,19 @@ export class PendingMembers implements TaskMembers {
     return members.flatMap(({ id }) => this.#known.get(id) ?? []);
   }
 
+  /** In quick reads, since every report would wait behind a scan that waits behind a search. */
   async #readStored(): Promise<Member[]> {
     const slot = this.workspace.tasks.slot(this.tenantRef, this.task.id);
-    if (!isStored(slot)) return [];
-    const { processing, results, rejected } = totalOf(this.task.tally);
-    const isSmall = this.task.run === 1 && processing + results + rejected <= QUICK_TO_READ;
-    const query = membersQuery(slot);
-    return isSmall ? this.database.read(query) : this.database.scan(query);
+    const members: Member[] = [];
+    while (isStored(slot)) {
+      const last = members.at(-1);
+      const after = last && ([last.pageOrder, last.id] as const);
+      const query = membersQuery(slot, { after, limit: MEMBERS_PER_READ });
+      const page = await this.database.read<Member>(query);
+      members.push(...page);
+      if (page.length < MEMBERS_PER_READ) break;
+      await setImmediate();
+    }
+    return members;
   }
 }

@@ -27,7 +27,7 @@ export interface MemberFilter {
   fromRun?: number;
   templateGroups?: readonly string[] | undefined;
   after?: Position | undefined;
-  limit?: number;
+  limit: number;
 }
 
 export const DOCUMENTS = recordTable("waybill.documents", {
@@ -86,7 +86,7 @@ function inGroups(groups: readonly string[]): Query {
   return { text: `template_group IN (${groups.map(() => "?")})`, values: groups };
 }
 
-export function membersQuery({ tenantRef, id }: RecordKey, filter: MemberFilter = {}): Query {
+export function membersQuery({ tenantRef, id }: RecordKey, filter: MemberFilter): Query {
   return sql`
     SELECT id, page_order AS "pageOrder", result_run AS "resultRun",
       template_group AS "templateGroup", coalesce(length(extraction_data), 0) AS size
@@ -94,5 +94,5 @@ export function membersQuery({ tenantRef, id }: RecordKey, filter: MemberFilter 
     WHERE tenant_ref = ${tenantRef} AND task_id = ${id} AND changed_at IS NOT NULL
       ${and(filter.fromRun, (run) => sql`result_run >= ${run}`)}
       ${and(filter.templateGroups, inGroups)} ${after(filter.after)}
-    ORDER BY page_order, id LIMIT ${filter.limit ?? Number.MAX_SAFE_INTEGER}`;
+    ORDER BY page_order, id LIMIT ${filter.limit}`;
 }
