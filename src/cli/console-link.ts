@@ -1,10 +1,10 @@
 import { Command, Option } from "commander";
-import { databaseUrlFlag, dataFlag, flag, parseBaseUrl } from "./flags.js";
+import { databaseUrlFlag, dataFlag, flag, parseBaseUrl, withExamples } from "./flags.js";
 
 export function consoleLinkCommand(): Command {
   const role = new Option("--role <role>", "the role in that tenant (default: admin)");
-  return new Command("console-link")
-    .description("print a link that signs in to the console, from the data alone")
+  const examples = ["waybill console-link", "waybill console-link --tenant acme --role reader"];
+  return withExamples(new Command("console-link"), examples)
     .option("--tenant <id>", "sign in to this tenant, and not as the operator")
     .addOption(role.choices(["admin", "reader"]))
     .addOption(dataFlag())

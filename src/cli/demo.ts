@@ -1,8 +1,8 @@
 import { Command } from "commander";
+import { withExamples } from "./flags.js";
 
 export function demoCommand(): Command {
-  return new Command("demo")
-    .description("watch Waybill work, on a throwaway server, in a few seconds")
+  return withExamples(new Command("demo"), ["waybill demo", "waybill demo --open"])
     .option("--open", "keep running with lifelike data, and print a link to the console")
     .action(async (flags) => (await import("../demo/run.js")).runDemo(flags));
 }

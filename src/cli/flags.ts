@@ -1,4 +1,4 @@
-import { InvalidArgumentError, Option } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
 
 /** A flag that can also be set as a variable: `--retention-days` as `WAYBILL_RETENTION_DAYS`. */
 export function flag(usage: string, description: string): Option {
@@ -6,11 +6,9 @@ export function flag(usage: string, description: string): Option {
   return option.env(`WAYBILL_${option.name().toUpperCase().replaceAll("-", "_")}`);
 }
 
-/** Compose files and shells often set a variable to nothing, to mean that it is not set. */
-export function dropEmptyVariables(): void {
-  for (const [name, value] of Object.entries(process.env)) {
-    if (name.startsWith("WAYBILL_") && value?.trim() === "") delete process.env[name];
-  }
+export function withExamples(command: Command, examples: string[], notes?: string): Command {
+  const lines = examples.map((example) => `\n  ${example}`).join("");
+  return command.addHelpText("after", `${notes ? `\n${notes}\n` : ""}\nExamples:${lines}`);
 }
 
 export function dataFlag(): Option {
@@ -67,4 +65,22 @@ export function collectList(text: string, earlier: readonly string[] = []): stri
       .split(/[\s,]+/)
       .filter(Boolean),
   ];
+}
+
+/** Takes `localhost:3000` as HTTP, and any other host without a scheme as HTTPS. */
+export function withScheme(given: string): string {
+  const text = given.trim();
+  if (text.includes("://")) return text;
+  return /^(localhost|127\.[\d.]+|\[::1\])(?![\w.-])/.test(text)
+    ? `http://${text}`
+    : `https://${text}`;
+}
+
+export type Header = [name: string, value: string];
+
+/** For a repeated `--header "Name: value"`. */
+export function collectHeaders(text: string, earlier: readonly Header[] = []): Header[] {
+  const [, name, value = ""] = /^\s*([\w!#$%&'*+.^`|~-]+)\s*[:=]([\t -~]*)$/.exec(text) ?? [];
+  if (name) return [...earlier, [name, value.trim()]];
+  throw new InvalidArgumentError('It must be one line of ASCII, such as "X-Team: billing".');
 }

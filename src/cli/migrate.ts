@@ -4,12 +4,11 @@ import { flag, parseText } from "./flags.js";
 const HELP = `
 Stop the server first. The folder is only read, and an interrupted move can be run again.
 
-Example:
+Examples:
   waybill migrate --from ./waybill-data --to postgres://waybill:PASSWORD@db.example.com/platform`;
 
 export function migrateCommand(): Command {
   return new Command("migrate")
-    .description("move a stopped SQLite installation to an empty PostgreSQL")
     .addOption(flag("--from <dir>", "the data folder").makeOptionMandatory().argParser(parseText))
     .addOption(flag("--to <url>", "the PostgreSQL database").makeOptionMandatory())
     .addHelpText("after", HELP)

@@ -25,7 +25,7 @@ Examples:
   waybill serve --trust-destination 127.0.0.1   # to deliver to this machine`;
 
 export function serveCommand(): Command {
-  const command = new Command("serve").description("run the server").addHelpText("after", HELP);
+  const command = new Command("serve").addHelpText("after", HELP);
   for (const option of [
     flag("--host <host>", "the address to listen on").default("127.0.0.1").argParser(parseText),
     flag("--port <port>", "the port to listen on").default(8420).argParser(parsePort),
