@@ -8,6 +8,7 @@ import { startNode } from "./rig/node.js";
 
 const ROUND_MS = 3000;
 const COMPARED_ROUNDS = 5;
+const QUEUE_READS = "SELECT idx_tup_fetch AS rows FROM pg_stat_user_indexes WHERE indexrelname = 'pending_queue'";
 
 const { values: flags, positionals } = parseArgs({
   allowPositionals: true,
@@ -67,10 +68,15 @@ const SCENARIOS: Record<string, (size?: number) => Promise<void>> = {
     await subject.remove();
   },
 
-  /** One worker, then three, drain a backlog of `size` deliveries. */
+  /** One worker, then three, drain a backlog of `size` deliveries, for one endpoint and for many. */
   async backlog(size = 100_000) {
-    for (const count of [1, 3]) {
-      const subject = await startInstallation(["api"]);
+    for (const [endpoints, count] of [
+      [1, 1],
+      [1, 3],
+      [100, 1],
+      [100, 3],
+    ]) {
+      const subject = await startInstallation(["api"], endpoints);
       await subject.publishInBatches(size);
       const rate = await rateOf(size, async () => {
         const workers = Array.from({ length: count }, () => startNode(subject.url, "worker"));
@@ -78,12 +84,9 @@ const SCENARIOS: Record<string, (size?: number) => Promise<void>> = {
         await subject.untilDelivered();
       });
       await Promise.all(subject.nodes.splice(0).map((node) => node.kill()));
-      const reads =
-        "SELECT sum(idx_tup_fetch) AS rows FROM pg_stat_user_tables WHERE relname = 'events'";
-      const [{ rows }] = await query(subject.url, reads);
-      console.log(
-        `${count} worker(s): ${rate} deliveries/s, ${(rows / size).toFixed(2)} payloads read for each`,
-      );
+      const [{ rows }] = await query(subject.url, QUEUE_READS);
+      const reads = `${(rows / size).toFixed(2)} queue rows read for each`;
+      console.log(`${endpoints} endpoint(s), ${count} worker(s): ${rate} deliveries/s, ${reads}`);
       await subject.remove();
     }
   },

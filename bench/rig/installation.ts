@@ -7,12 +7,12 @@ import { addTenants, DATA, inParallel, mustCall, startSink, TENANTS } from "./tr
 export type Installation = Awaited<ReturnType<typeof startInstallation>>;
 
 /** A cluster that flushes, its nodes, and 100 tenants with an endpoint each. The first node takes calls. */
-export async function startInstallation(roles: string[]) {
+export async function startInstallation(roles: string[], busyTenants = TENANTS.length) {
   const cluster = await startCluster({ shared_buffers: "512MB", max_wal_size: "4GB" });
   const nodes = await Promise.all(roles.map((role) => startNode(cluster.url, role)));
   let [published, delivered] = [0, 0];
   await addTenants(nodes[0], await startSink(() => delivered++));
-  const nextTenant = () => TENANTS[published++ % TENANTS.length];
+  const nextTenant = () => TENANTS[published++ % busyTenants];
 
   const installation = {
     url: cluster.url,

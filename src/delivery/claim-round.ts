@@ -21,6 +21,9 @@ export interface ClaimParts {
   lanes: Lanes;
   clock: Clock;
   onClaimed(lane: Lane, job: Job): void;
+  /** It is claimed and has its capacity, but what it takes to send it could not be read. */
+  onUnusable(lane: Lane, delivery: PendingDelivery): void;
+  /** The commit of its claim failed, yet may have been applied. */
   onDoubt(lane: Lane, delivery: PendingDelivery): void;
 }
 
@@ -30,7 +33,7 @@ export interface Turn {
   count: number;
 }
 
-/** A delivery that has its capacity, but not yet its claim. */
+/** A delivery that has its capacity. */
 interface Choice {
   readonly lane: Lane;
   readonly delivery: Candidate;
@@ -101,39 +104,59 @@ async function prepare(
   });
 }
 
+/** Gives the choices that no other node took first. */
+async function commitClaims(
+  parts: ClaimParts,
+  choices: Choice[],
+  claim: number,
+): Promise<Choice[]> {
+  const claimed = choices.map(({ lane, delivery }) => ({ lane, delivery: { ...delivery, claim } }));
+  try {
+    const deliveries = choices.map(({ delivery }) => delivery);
+    const [result] = await parts.database.commit([passClaims(deliveries, claim)]);
+    const missed = new Set(result?.missed);
+    return claimed.filter((_, index) => !missed.has(index));
+  } catch (error) {
+    if (error instanceof StorageUnavailable) {
+      for (const { lane, delivery } of claimed) parts.onDoubt(lane, delivery);
+    }
+    throw error;
+  }
+}
+
 /**
  * Claims due deliveries for many lanes in one commit. `onLeft` hears of what each lane still has
  * waiting. Resolves to false if there was nothing that any of them could take.
+ *
+ * Payloads are read only after the claim, so a node that loses a race has wasted little.
  */
 export async function claimRound(
   parts: ClaimParts,
   turns: readonly Turn[],
   onLeft: (lane: Lane, dueAt: number) => void,
 ): Promise<boolean> {
-  const { database, membership, lanes, onClaimed } = parts;
-  const unused = new Set(await choose(parts, turns, onLeft));
+  const { membership, lanes, onClaimed, onUnusable } = parts;
+  // All nodes lock rows in the same order, so they never deadlock.
+  const inOrder = turns.toSorted((a, b) => a.lane.endpointRef - b.lane.endpointRef);
+  const choices = await choose(parts, inOrder, onLeft);
+  if (choices.length === 0) return false;
   const { claim } = membership;
-  membership.count(claim, unused.size);
+  const reserved = new Map(choices.map((choice) => [choice.delivery.id, choice]));
+  const unused = new Set<Choice>();
+  membership.count(claim, reserved.size);
   try {
-    const prepared = unused.size > 0 ? await prepare(parts, [...unused]) : [];
-    if (prepared.length === 0) return false;
-    const deliveries = prepared.map(({ job }) => job.delivery);
-    const [result] = await database.commit([passClaims(deliveries, claim)]);
-    const missed = new Set(result?.missed);
-    for (const [index, { choice, job }] of prepared.entries()) {
-      if (missed.has(index)) continue;
+    for (const choice of await commitClaims(parts, choices, claim)) {
+      reserved.delete(choice.delivery.id);
+      unused.add(choice);
+    }
+    for (const { choice, job } of await prepare(parts, [...unused])) {
       unused.delete(choice);
-      job.delivery.claim = claim;
       onClaimed(choice.lane, job);
     }
     return true;
-  } catch (error) {
-    if (error instanceof StorageUnavailable) {
-      for (const { lane, delivery } of unused) parts.onDoubt(lane, { ...delivery, claim });
-    }
-    throw error;
   } finally {
-    membership.count(claim, -unused.size);
-    for (const { lane, delivery } of unused) lanes.release(lane, delivery.size);
+    membership.count(claim, -reserved.size);
+    for (const { lane, delivery } of reserved.values()) lanes.release(lane, delivery.size);
+    for (const { lane, delivery } of unused) onUnusable(lane, delivery);
   }
 }

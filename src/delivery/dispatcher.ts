@@ -45,6 +45,7 @@ export class Dispatcher implements Courier {
       ...parts,
       lanes,
       onClaimed: (lane, job) => this.#add(lane, job),
+      onUnusable: (lane, delivery) => this.#handBack(lane, [{ delivery }]),
       onDoubt: (lane, delivery) => this.#doubt(lane, delivery),
     });
     this.#recorder = new Recorder({
@@ -208,7 +209,7 @@ export class Dispatcher implements Courier {
     this.#recorder.add({ lane, delivery });
   }
 
-  #handBack(lane: Lane, jobs: readonly Job[]): void {
+  #handBack(lane: Lane, jobs: readonly Pick<Job, "delivery">[]): void {
     for (const { delivery } of jobs) {
       this.#recorder.add({ lane, delivery });
       this.#release(lane, delivery.size);
