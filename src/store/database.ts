@@ -50,6 +50,7 @@ export interface Lookup<Name extends string> {
 export interface Bulk {
   readonly action: "insert" | "update" | "delete" | "check";
   readonly table: string;
+  /** In the order of the index that finds the row. */
   readonly match?: Columns;
   readonly set?: Columns;
   /**

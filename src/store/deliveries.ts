@@ -90,8 +90,10 @@ function selectDeliveries(
 ): Query {
   const endpointRefs = (id: string): Query =>
     sql`SELECT ref FROM waybill.endpoints WHERE tenant_ref = ${tenantRef} AND id = ${id}`;
+  // An event's own index is the short way. Adding 0 keeps a planner from walking the tenant's instead.
+  const tenantColumn = filter.eventId === undefined ? sql`d.tenant_ref` : sql`d.tenant_ref + 0`;
   const newestMatches = sql`
-    AND d.tenant_ref = ${tenantRef} ${idsWithin(sql`d.id`, filter, beforeId)}
+    AND ${tenantColumn} = ${tenantRef} ${idsWithin(sql`d.id`, filter, beforeId)}
     ${and(filter.id, (id) => sql`d.id = ${id}`)}
     ${and(filter.eventId, (id) => sql`d.event_id = ${id}`)}
     ${and(filter.eventType, (type) => sql`d.event_type = ${type}`)}

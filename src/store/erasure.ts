@@ -54,10 +54,13 @@ export function eraseEvents(ids: readonly string[]): Step[] {
   return DELETE_EVENTS.map((bulk) => ({ bulk, rows }));
 }
 
+/** PostgreSQL makes a join of NOT EXISTS, which stale statistics can turn into a walk of the table. */
+const isNone = (rows: Query): Query => sql`(SELECT 1 FROM ${rows} LIMIT 1) IS NULL`;
+
 function hasExpired(cutoff: number): Query {
   return sql`
-    NOT EXISTS (SELECT 1 FROM waybill.pending WHERE event_id = e.id) AND
-    NOT EXISTS (SELECT 1 FROM waybill.finished WHERE event_id = e.id AND finished_at > ${cutoff})`;
+    ${isNone(sql`waybill.pending WHERE event_id = e.id`)} AND
+    ${isNone(sql`waybill.finished WHERE event_id = e.id AND finished_at > ${cutoff}`)}`;
 }
 
 /** The next events between two ids, and whether each has been finished since before `cutoff`. */
@@ -82,7 +85,7 @@ export function eraseExpired(firstId: string, lastId: string, cutoff: number): S
     ...EVENT_TABLES.map(
       (name) => sql`
         DELETE FROM ${table(name)} AS part WHERE part.event_id BETWEEN ${firstId} AND ${lastId}
-          AND NOT EXISTS (SELECT 1 FROM waybill.events WHERE id = part.event_id)`,
+          AND ${isNone(sql`waybill.events WHERE id = part.event_id`)}`,
     ),
   ];
 }

@@ -43,9 +43,10 @@ export function readUnacknowledged(
   now: number,
   limit: number,
 ): Promise<(PendingDelivery & { tenantId: string })[]> {
+  // As a join, PostgreSQL may start from the tenants, and so read the whole queue.
+  const tenantId = sql`(SELECT id FROM waybill.tenants WHERE ref = p.tenant_ref AND erased_at IS NULL)`;
   return database.read(sql`
-    SELECT ${PENDING_COLUMNS}, t.id AS "tenantId"
-    FROM waybill.pending p CROSS JOIN waybill.tenants t
-    WHERE p.claim < 0 AND p.due_at <= ${now} AND t.ref = p.tenant_ref AND t.erased_at IS NULL
+    SELECT ${PENDING_COLUMNS}, ${tenantId} AS "tenantId" FROM waybill.pending p
+    WHERE p.claim < 0 AND p.due_at <= ${now} AND ${tenantId} IS NOT NULL
     LIMIT ${limit}`);
 }

@@ -74,7 +74,7 @@ export function freeOrphans(limit: number): Step {
       ) found
     )
     UPDATE waybill.pending p SET claim = ${UNCLAIMED} FROM locked
-    WHERE p.tenant_ref = locked.tenant_ref AND p.id = locked.id`;
+    WHERE p.tenant_ref = ANY (ARRAY[locked.tenant_ref]) AND p.id = locked.id`;
 }
 
 /**

@@ -71,7 +71,13 @@ function insertText({ table, match = {}, set = {}, merge, onMiss }: Bulk): strin
 /** Gives the `_place` of a given row for each row that it matches. */
 function matchingText({ action, table, match = {}, set = {}, lockFree }: Bulk): string {
   const rows = given(arraysOf(match, set));
-  const matched = Object.keys(match).map((name, index) => `t.${name} = given._${index}`);
+  // With a plain equality on a key's first column, a planner that takes the table for empty may walk
+  // all of it, and compare each of its rows with each that was given.
+  const matched = Object.keys(match).map((name, index) =>
+    index === 0 && action !== "check"
+      ? `t.${name} = ANY (ARRAY[given._0])`
+      : `t.${name} = given._${index}`,
+  );
   const where = `WHERE ${matched.join(" AND ")}`;
   if (action === "delete") return `DELETE FROM ${table} t USING ${rows} ${where} RETURNING _place`;
   if (action === "check") {
