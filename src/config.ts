@@ -1,6 +1,7 @@
 import type { LogLevel } from "./base/log.js";
 import type { TrustedDestination } from "./egress/trust.js";
 import type { MailSettings } from "./mail/settings.js";
+import type { Profile } from "./profiles/profile.js";
 
 /** A server's settings, checked. */
 export interface Config {
@@ -15,6 +16,8 @@ export interface Config {
   resultsUrl?: string | undefined;
   downloadUrl?: string | undefined;
   trustDestination: TrustedDestination[];
+  /** The platform's own, to be stored at the start. */
+  profiles?: Profile[] | undefined;
   retentionDays: number;
   resultsRetentionDays?: number | undefined;
   brandName?: string | undefined;

@@ -18,6 +18,7 @@ import { SURVEY_EVERY_MS } from "./delivery/backlog.js";
 import { Dispatcher } from "./delivery/dispatcher.js";
 import { soleMembership } from "./delivery/membership.js";
 import { Directory } from "./directory/directory.js";
+import { Profiles } from "./directory/profiles.js";
 import { PayloadUrls } from "./documents/emit/urls.js";
 import { Purge } from "./documents/removal/purge.js";
 import { documentUpkeepChore } from "./documents/removal/upkeep.js";
@@ -25,6 +26,7 @@ import { Reports } from "./documents/reports/reports.js";
 import { Egress, type EgressOptions } from "./egress/egress.js";
 import { Guard } from "./egress/guard.js";
 import { Endpoints } from "./endpoints/endpoints.js";
+import { storeProfiles } from "./endpoints/own-profiles.js";
 import { Intake } from "./events/intake.js";
 import { OperationalEvents } from "./events/operational.js";
 import { cancellationChore } from "./history/cancellation.js";
@@ -33,7 +35,6 @@ import { retentionChore } from "./history/retention.js";
 import { tenantErasureChore } from "./history/tenant-erasure.js";
 import { Mailer } from "./mail/mailer.js";
 import { Smtp } from "./mail/smtp.js";
-import { BUILT_IN_PROFILES } from "./profiles/built-in.js";
 import { pullExpiryChore } from "./pull/expiry.js";
 import { Pulls } from "./pull/pulls.js";
 import { WaitingPolls } from "./pull/waiting-polls.js";
@@ -111,8 +112,11 @@ async function startOn(database: Database, config: Config, given: Surroundings):
   };
 
   const ids = new Ids(clock);
-  const profiles = BUILT_IN_PROFILES;
+  const profiles = new Profiles(database);
   const sealer = await openSealer(database, config.masterKey, config.data);
+  for (const profile of await storeProfiles(database, config.profiles ?? [])) {
+    log.info({ profile }, "a new or changed profile is stored");
+  }
   const directory = new Directory(database, profiles, sealer);
   const tallies = new Tallies(database, clock);
   const core = { clock, ids, log, database, profiles, directory, tallies };

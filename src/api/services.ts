@@ -3,7 +3,7 @@ import type { Ids } from "../base/ids.js";
 import type { Log } from "../base/log.js";
 import type { Credits } from "../credits/credits.js";
 import type { Directory } from "../directory/directory.js";
-import type { Profiles } from "../directory/endpoint.js";
+import type { Profiles } from "../directory/profiles.js";
 import type { Reports } from "../documents/reports/reports.js";
 import type { Endpoints } from "../endpoints/endpoints.js";
 import type { Intake } from "../events/intake.js";

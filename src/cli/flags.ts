@@ -84,3 +84,11 @@ export function collectHeaders(text: string, earlier: readonly Header[] = []): H
   if (name) return [...earlier, [name, value.trim()]];
   throw new InvalidArgumentError('It must be one line of ASCII, such as "X-Team: billing".');
 }
+
+/** Like `collectList`, but a path may hold spaces, so only commas separate. */
+export function collectFiles(text: string, earlier: readonly string[] = []): string[] {
+  const files = parseText(text)
+    .split(",")
+    .map((file) => file.trim());
+  return [...new Set([...earlier, ...files.filter(Boolean)])];
+}

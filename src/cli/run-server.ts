@@ -3,6 +3,7 @@ import { SetupError } from "../base/setup-error.js";
 import { VERSION } from "../base/version.js";
 import type { Config } from "../config.js";
 import { parseTrustedDestination } from "../egress/trust.js";
+import { readProfileFiles } from "../endpoints/own-profiles.js";
 import { parseMailSettings } from "../mail/settings.js";
 import { parseMasterKey } from "../secrets/master-key.js";
 import { type Server, startServer } from "../server.js";
@@ -11,11 +12,12 @@ import { consoleUrl, LINK_MINUTES, OPERATOR_SCOPE } from "../tenants/sessions.js
 
 type Flags = Omit<Config, "trustDestination"> & {
   trustDestination?: string[];
+  profile?: string[];
   smtpUrl?: string;
   mailFrom?: string;
 };
 
-function toConfig({ smtpUrl, mailFrom, ...flags }: Flags): Config {
+function toConfig({ smtpUrl, mailFrom, profile = [], ...flags }: Flags): Config {
   const operatorKey = process.env.WAYBILL_OPERATOR_KEY?.trim();
   const masterKey = process.env.WAYBILL_MASTER_KEY;
   if (operatorKey !== undefined && !isUsableKey(operatorKey, MIN_PLATFORM_KEY_LENGTH)) {
@@ -27,6 +29,7 @@ function toConfig({ smtpUrl, mailFrom, ...flags }: Flags): Config {
     ...flags,
     data: resolve(flags.data),
     trustDestination: (flags.trustDestination ?? []).map(parseTrustedDestination),
+    profiles: readProfileFiles(profile),
     mail: parseMailSettings(smtpUrl, mailFrom),
     operatorKey,
     masterKey: masterKey === undefined ? undefined : parseMasterKey(masterKey),

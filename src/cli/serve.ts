@@ -1,6 +1,7 @@
 import { Command } from "commander";
 import { consoleFlags } from "./console-flags.js";
 import {
+  collectFiles,
   collectList,
   databaseUrlFlag,
   dataFlag,
@@ -47,6 +48,9 @@ export function serveCommand(): Command {
       "--trust-destination <[tenant@]host[:port]>",
       "a name, address or CIDR that deliveries may reach though it is private; repeatable",
     ).argParser(collectList),
+    flag("--profile <file>", "a wire profile of the platform's own, as JSON; repeatable").argParser(
+      collectFiles,
+    ),
     flag("--retention-days <days>", "how long an event is kept after its last delivery finished")
       .default(30)
       .argParser(parseDays),

@@ -4,14 +4,12 @@ import { VERSION } from "../base/version.js";
 import type { Endpoint } from "../directory/endpoint.js";
 import type { Destination, Egress, SendResult } from "../egress/egress.js";
 import { signingKey } from "../profiles/secret.js";
-import { prepareKey, type SigningKey, signedHeaders } from "../profiles/sign.js";
+import { managesHeader, prepareKey, type SigningKey, signedHeaders } from "../profiles/sign.js";
 import type { PendingDelivery } from "../store/queue.js";
 import type { AttemptResult } from "../store/results.js";
 import type { Job } from "./lane.js";
 import { keptResponse } from "./redact.js";
 import { type NextStep, nextStep } from "./retry.js";
-
-const COMMON_HEADERS = ["content-type", "application/json", "user-agent", `Waybill/${VERSION}`];
 
 /** What sending to one version of an endpoint needs, worked out once. */
 interface Target {
@@ -60,7 +58,7 @@ export class Attempts {
     const started = { tenantId, endpoint, delivery, startedAt: clock.now() };
     const request = {
       destination: target.destination,
-      headers: this.sign(endpoint, delivery, body, started.startedAt),
+      headers: this.sign(tenantId, endpoint, delivery, body, started.startedAt),
       body,
       timeoutMs: endpoint.timeoutSeconds * SECOND,
     };
@@ -68,12 +66,20 @@ export class Attempts {
   }
 
   /** All the headers of an attempt that starts `now`, as `[name, value, ...]`. */
-  sign(endpoint: Endpoint, delivery: PendingDelivery, body: Buffer, now: number): string[] {
+  sign(
+    tenantId: string,
+    endpoint: Endpoint,
+    delivery: PendingDelivery,
+    body: Buffer,
+    now: number,
+  ): string[] {
     const target = this.#targetOf(endpoint);
     const message = {
       eventId: delivery.eventId,
       eventType: delivery.eventType,
       deliveryId: delivery.id,
+      tenantId,
+      endpointId: endpoint.row.id,
       timestamp: Math.floor(now / SECOND),
       keyVersion: endpoint.settings.keyVersion,
       body,
@@ -114,11 +120,14 @@ export class Attempts {
 function prepareTarget(endpoint: Endpoint): Target {
   const { profile } = endpoint;
   const { secret, retiring, headers } = endpoint.unsealSecrets();
+  const { contentType = "application/json", userAgent = `Waybill/${VERSION}` } = profile;
+  // A platform's own profile may have gained a header since the endpoint set one of that name.
+  const custom = headers.filter(([name]) => !managesHeader(profile, name));
   const keyOf = (text: string): SigningKey => prepareKey(signingKey(profile, text));
   const current = secret === null ? [] : [secret];
   return {
     destination: undefined,
-    headers: [...COMMON_HEADERS, ...headers.flat()],
+    headers: ["content-type", contentType, "user-agent", userAgent, ...custom.flat()],
     currentKeys: current.map(keyOf),
     retiringKeys: retiring.map((old) => ({ key: keyOf(old.secret), until: old.until })),
     confidential: [...current, ...retiring.map((old) => old.secret), ...headers.map(([, v]) => v)],

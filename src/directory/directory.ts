@@ -6,7 +6,8 @@ import { CacheLease } from "../store/cache-lease.js";
 import type { Database, Step } from "../store/database.js";
 import { type EndpointRow, readEndpoints } from "../store/endpoints.js";
 import { advanceVersion, readTenants, type TenantRow } from "../store/tenants.js";
-import { Endpoint, type Profiles } from "./endpoint.js";
+import { Endpoint, profileNameIn } from "./endpoint.js";
+import type { Profiles } from "./profiles.js";
 import type { Tenant } from "./tenant.js";
 
 const MAX_CACHED_BYTES = 64 * 2 ** 20;
@@ -126,11 +127,12 @@ export class Directory {
     }
     if (changed.size === 0) return tenants;
 
-    for (const endpoint of await readEndpoints(this.database, [...changed.keys()])) {
-      changed.get(endpoint.tenantRef)?.endpoints.push(endpoint);
-    }
+    const rows = await readEndpoints(this.database, [...changed.keys()]);
+    for (const endpoint of rows) changed.get(endpoint.tenantRef)?.endpoints.push(endpoint);
+    // A change to a profile raises its tenants' versions, so reading it after them is enough.
+    const profiles = await this.profiles.covering(rows.map((it) => profileNameIn(it.settings)));
     for (const { row, endpoints } of changed.values()) {
-      const built = endpoints.map((it) => new Endpoint(it, this.profiles, this.sealer));
+      const built = endpoints.map((it) => new Endpoint(it, profiles, this.sealer));
       tenants.set(row.id, { ...row, endpoints: built });
     }
     return tenants;

@@ -1,6 +1,7 @@
 import type { Profile } from "../profiles/profile.js";
 import type { Sealer } from "../secrets/sealer.js";
 import type { EndpointRow } from "../store/endpoints.js";
+import type { ProfilesByName } from "./profiles.js";
 
 export interface EndpointFilters {
   ingest_sources?: ("upload" | "email")[];
@@ -31,9 +32,11 @@ export interface EndpointSecrets {
   headers: [name: string, value: string][];
 }
 
-export type Profiles = ReadonlyMap<string, Profile>;
+export function profileNameIn(settings: string): string {
+  return (JSON.parse(settings) as EndpointSettings).profile;
+}
 
-export function profileNamed(profiles: Profiles, name: string): Profile {
+export function profileNamed(profiles: ProfilesByName, name: string): Profile {
   const profile = profiles.get(name);
   if (!profile) throw new Error(`An endpoint has the unknown profile "${name}".`);
   return profile;
@@ -60,7 +63,7 @@ export class Endpoint {
 
   constructor(
     readonly row: EndpointRow,
-    profiles: Profiles,
+    profiles: ProfilesByName,
     sealer: Sealer,
   ) {
     this.settings = JSON.parse(row.settings);

@@ -1,5 +1,5 @@
 import { invalid, Refusal } from "../base/refusal.js";
-import type { EndpointFilters, Profiles } from "../directory/endpoint.js";
+import type { EndpointFilters } from "../directory/endpoint.js";
 import type { Guard } from "../egress/guard.js";
 import type { Draft } from "./draft.js";
 import { checkedHeaders } from "./headers.js";
@@ -22,7 +22,6 @@ export interface EndpointEdit {
 
 export interface EditRules {
   guard: Guard;
-  profiles: Profiles;
 }
 
 function checkedUrl(text: string, draft: Draft, tenantId: string, guard: Guard): string {
@@ -49,7 +48,7 @@ export function applyEdit(
   draft: Draft,
   edit: EndpointEdit,
   tenantId: string,
-  { guard, profiles }: EditRules,
+  { guard }: EditRules,
 ): void {
   const { settings, secrets } = draft;
   if (edit.profile !== undefined && edit.profile !== settings.profile) {
@@ -64,7 +63,7 @@ export function applyEdit(
   if (edit.filters) settings.filters = edit.filters;
   if (edit.retry_schedule !== undefined) settings.retrySchedule = edit.retry_schedule;
   if (edit.timeout_seconds !== undefined) settings.timeoutSeconds = edit.timeout_seconds;
-  if (edit.headers) secrets.headers = checkedHeaders(edit.headers, secrets.headers, profiles);
+  if (edit.headers) secrets.headers = checkedHeaders(edit.headers, secrets.headers, draft.profile);
   if (edit.enabled === true) draft.disabledReason = null;
   if (edit.enabled === false) draft.disabledReason ??= DISABLED_ON_REQUEST;
 }

@@ -3,6 +3,7 @@ import type { Clock } from "../base/clock.js";
 import { invalid, Refusal } from "../base/refusal.js";
 import type { Directory } from "../directory/directory.js";
 import { type Endpoint, sealSecrets } from "../directory/endpoint.js";
+import { holdingProfile, type Profiles } from "../directory/profiles.js";
 import { findEndpoint, requireEndpoint, type Tenant } from "../directory/tenant.js";
 import type { Sealer } from "../secrets/sealer.js";
 import {
@@ -40,6 +41,7 @@ export interface EndpointDefinition extends EndpointEdit {
 
 export interface EndpointsParts extends EditRules {
   directory: Directory;
+  profiles: Profiles;
   sealer: Sealer;
   clock: Clock;
 }
@@ -110,8 +112,10 @@ export class Endpoints {
     id: string,
     definition: EndpointDefinition,
   ): Promise<string | null> {
-    const { directory, profiles, clock } = this.parts;
-    const profile = profiles.get(definition.profile ?? DEFAULT_PROFILE);
+    const { directory, clock } = this.parts;
+    const name = definition.profile ?? DEFAULT_PROFILE;
+    const profiles = await this.parts.profiles.covering([name]);
+    const profile = profiles.get(name);
     if (!profile) throw invalid(`profile must be one of ${[...profiles.keys()].join(", ")}.`);
     if (tenant.endpoints.length >= MAX_ENDPOINTS) {
       const message = `A tenant can have ${MAX_ENDPOINTS} endpoints. Delete one before adding another.`;
@@ -122,7 +126,10 @@ export class Endpoints {
     this.#define(draft, definition, tenant.id);
     const content = this.#content(tenant, id, draft);
     const isPull = definition.url === null;
-    await directory.change(tenant, [insertEndpoint(tenant.ref, id, content, clock.now(), isPull)]);
+    await directory.change(tenant, [
+      ...holdingProfile(profile),
+      insertEndpoint(tenant.ref, id, content, clock.now(), isPull),
+    ]);
     return draft.secrets.secret;
   }
 

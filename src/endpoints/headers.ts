@@ -1,32 +1,14 @@
 import { invalid, type Refusal } from "../base/refusal.js";
-import type { EndpointSecrets, Profiles } from "../directory/endpoint.js";
+import type { EndpointSecrets } from "../directory/endpoint.js";
+import { BUILT_IN_PROFILES } from "../profiles/built-in.js";
+import { HEADER_NAME, isManagedHeader } from "../profiles/header-names.js";
+import type { Profile } from "../profiles/profile.js";
 import { managesHeader } from "../profiles/sign.js";
 
 export const MASK = "********";
 
 const MAX_VALUE_LENGTH = 4096;
-const NAME = /^[\w!#$%&'*+.^`|~-]{1,128}$/;
 const VALUE = /^[\t -~]*$/;
-
-const MANAGED = new Set([
-  "connection",
-  "content-encoding",
-  "content-length",
-  "content-type",
-  "expect",
-  "host",
-  "http2-settings",
-  "keep-alive",
-  "proxy-authenticate",
-  "proxy-authorization",
-  "proxy-connection",
-  "te",
-  "trailer",
-  "trailers",
-  "transfer-encoding",
-  "upgrade",
-  "user-agent",
-]);
 
 type Headers = EndpointSecrets["headers"];
 
@@ -34,16 +16,16 @@ function invalidHeader(name: string, fault: string): Refusal {
   return invalid(`headers.${name} ${fault}`).about(`headers.${name}`);
 }
 
-function checkName(name: string, profiles: Profiles): void {
-  if (!NAME.test(name)) {
+function checkName(name: string, own: Profile): void {
+  if (!HEADER_NAME.test(name)) {
     const shown = JSON.stringify(name.split(":")[0]?.slice(0, 40));
     throw invalid(
       `headers has a name that starts ${shown}. Use only letters, digits and "-".`,
     ).about("headers");
   }
   const isManaged =
-    MANAGED.has(name.toLowerCase()) ||
-    [...profiles.values()].some((profile) => managesHeader(profile, name));
+    isManagedHeader(name) ||
+    [own, ...BUILT_IN_PROFILES.values()].some((profile) => managesHeader(profile, name));
   if (isManaged) throw invalidHeader(name, "is a header that Waybill manages. Remove it.");
 }
 
@@ -64,11 +46,11 @@ function checkedValue(name: string, value: string, saved: Headers): string {
 export function checkedHeaders(
   given: Record<string, string>,
   saved: Headers,
-  profiles: Profiles,
+  profile: Profile,
 ): Headers {
   const seen = new Set<string>();
   return Object.entries(given).map(([name, value]) => {
-    checkName(name, profiles);
+    checkName(name, profile);
     if (seen.has(name.toLowerCase())) {
       throw invalidHeader(name, "differs only in letter case from another name. Keep one.");
     }

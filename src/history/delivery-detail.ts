@@ -1,6 +1,7 @@
 import { hash } from "node:crypto";
 import { notFound } from "../base/refusal.js";
-import { type EndpointSettings, type Profiles, profileNamed } from "../directory/endpoint.js";
+import { profileNamed, profileNameIn } from "../directory/endpoint.js";
+import type { Profiles } from "../directory/profiles.js";
 import type { Tenant } from "../directory/tenant.js";
 import { requestBody } from "../events/body.js";
 import type { Database } from "../store/database.js";
@@ -39,10 +40,11 @@ export async function readDeliveryDetail(
   ]);
   const payload = payloadOf(delivery);
   if (!payload || !settings) throw notFound("delivery", id);
-  const { profile }: EndpointSettings = JSON.parse(settings);
+  const name = profileNameIn(settings);
+  const profile = profileNamed(await profiles.covering([name]), name);
   return {
     delivery,
-    body: requestBody(profileNamed(profiles, profile), tenant.id, payload),
+    body: requestBody(profile, tenant.id, payload),
     // One that was recorded between the reads would contradict the delivery's own count.
     attempts: attempts.filter(({ number }) => number <= delivery.attemptCount),
   };

@@ -1,13 +1,12 @@
+import { checkProfile } from "./check/check-profile.js";
+import { DAY, DEFAULTS, EVERY_FAILURE, HOUR, MINUTE } from "./defaults.js";
+import { perProfile } from "./per-profile.js";
 import type { Profile } from "./profile.js";
 
-const MINUTE = 60;
-const HOUR = 60 * MINUTE;
-const DAY = 24 * HOUR;
-
-const EVERY_FAILURE = ["1xx", "3xx", "4xx", "5xx", "6xx", "7xx", "8xx", "9xx"];
 const PASSING_FAILURES = ["408", "409", "425", "429", "5xx"];
 
 const standard: Profile = {
+  ...DEFAULTS,
   name: "standard",
   secret: { prefix: "whsec_", encoding: "base64", key: "decoded", minLength: 24, maxLength: 64 },
   signedText: "{event_id}.{timestamp}.{body}",
@@ -24,25 +23,8 @@ const standard: Profile = {
       data: "{data}",
     },
   },
-  defaultEventTypes: ["*"],
-  testEvent: { type: "endpoint.test", data: { test: true } },
-  timeoutSeconds: 20,
-  retrySchedule: [
-    5,
-    5 * MINUTE,
-    30 * MINUTE,
-    2 * HOUR,
-    5 * HOUR,
-    10 * HOUR,
-    14 * HOUR,
-    20 * HOUR,
-    DAY,
-  ],
   statuses: { retry: EVERY_FAILURE, disable: ["410"] },
   defaultOverlapSeconds: DAY,
-  editCancelsPending: false,
-  allowsUnsigned: false,
-  urlRules: {},
 };
 
 const suparse: Profile = {
@@ -189,10 +171,17 @@ export const BUILT_IN_PROFILES: ReadonlyMap<string, Profile> = new Map(
   [standard, suparse, pdfscribe, plainterms].map((profile) => [profile.name, profile]),
 );
 
-/** The profile that a caller means, who may give either a built-in name or the profile itself. */
+const checked = perProfile(checkProfile);
+
+/** The profile that a caller means: a built-in name, or a profile, which is checked on first use. */
 export function resolveProfile(profile: string | Profile): Profile {
-  const found = typeof profile === "string" ? BUILT_IN_PROFILES.get(profile) : profile;
+  if (typeof profile === "object" && profile !== null) {
+    return BUILT_IN_PROFILES.get(profile.name) === profile ? profile : checked(profile);
+  }
+  const found = BUILT_IN_PROFILES.get(profile);
   if (found) return found;
   const names = [...BUILT_IN_PROFILES.keys()].join(", ");
-  throw new TypeError(`There is no profile ${JSON.stringify(profile)}. Use one of ${names}.`);
+  throw new TypeError(
+    `There is no profile ${JSON.stringify(profile)}. Use one of ${names}. For a platform's own, pass readProfile(FILE).`,
+  );
 }

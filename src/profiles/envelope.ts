@@ -34,6 +34,11 @@ const EVENT_FIELDS: FieldReaders<EnvelopeEvent> = new Map<string, (event: Envelo
   ],
 );
 
+/** What a value in an envelope can stand for. */
+export const EVENT_FIELD_NAMES: readonly string[] = [DATA, ...EVENT_FIELDS.keys()].map((quoted) =>
+  JSON.parse(quoted),
+);
+
 /** The request body. The result may share memory with `event.data`. */
 export function renderBody(profile: Profile, event: EnvelopeEvent): Buffer {
   return rendererOf(profile)(event);

@@ -13,7 +13,7 @@ export function mac(
   signedPrefix: string,
   body: Uint8Array | string,
 ): string {
-  return createHmac("sha256", key)
+  return createHmac(profile.signature.hash ?? "sha256", key)
     .update(signedPrefix)
     .update(body)
     .digest(profile.signature.encoding);

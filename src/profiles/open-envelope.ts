@@ -1,3 +1,4 @@
+import { pathOf } from "./envelope-values.js";
 import { perProfile } from "./per-profile.js";
 import type { Profile } from "./profile.js";
 import { VerificationError } from "./rejection.js";
@@ -20,7 +21,7 @@ interface Source {
   name: "id" | "type";
   header: string | undefined;
   headerIsSigned: boolean;
-  member: string | undefined;
+  path: string[] | undefined;
 }
 
 /** Reads the event from a request whose signature is known to be good. */
@@ -32,9 +33,9 @@ export function openEnvelope(
   const payload = parsePayload(body);
   checkVersion(profile, payload);
   const event: VerifiedRequest = { id: "", type: "", payload };
-  for (const { name, header, headerIsSigned, member } of sourcesOf(profile)) {
+  for (const { name, header, headerIsSigned, path } of sourcesOf(profile)) {
     const inHeader = header === undefined ? "" : readHeader(headers, header);
-    const inBody = member === undefined ? undefined : payload[member];
+    const inBody = path?.reduce<unknown>((part, step) => (part as Payload | null)?.[step], payload);
     if (name === "id" && profile.envelope?.idMatchesHeader && inBody !== inHeader) {
       throw new VerificationError(
         "id_mismatch",
@@ -58,11 +59,9 @@ export function openEnvelope(
 const sourcesOf = perProfile((profile) =>
   (["id", "type"] as const).map((name): Source => {
     const field = `{event_${name}}`;
-    const members = profile.envelope?.members ?? {};
-    const member = Object.keys(members).find((key) => members[key] === field);
     return {
       name,
-      member,
+      path: pathOf(profile, field),
       header: headerOf(profile, field),
       headerIsSigned: signs(profile, field),
     };

@@ -5,13 +5,17 @@ export type JsonValue =
 export interface Profile {
   name: string;
   secret: SecretForm;
-  /** What the HMAC-SHA256 covers: a template of message fields that ends with `{body}`. */
+  /** What the HMAC covers: a template of message fields that ends with `{body}`. */
   signedText: string;
   signature: SignatureForm;
   /** The other headers. Each value is one message field, such as `{event_id}`, or fixed text. */
   headers: Record<string, string>;
   /** Families of header names that the profile keeps for itself, such as `Webhook-`. */
   headerFamilies: string[];
+  /** Defaults to `Waybill/VERSION`. */
+  userAgent?: string;
+  /** Defaults to `application/json`. */
+  contentType?: string;
   /** Null: the body is the event's data alone. */
   envelope: Envelope | null;
   defaultEventTypes: string[];
@@ -52,6 +56,8 @@ export interface SignatureForm {
   timestampPrefix?: string;
   prefix: string;
   encoding: "hex" | "base64";
+  /** The HMAC's hash function. Defaults to `sha256`. */
+  hash?: "sha256" | "sha512" | "sha1";
 }
 
 export interface Envelope {

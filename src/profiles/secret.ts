@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import type { Profile, SecretEncoding, SecretForm } from "./profile.js";
 
-const GENERATED_BYTES = 32;
+export const GENERATED_BYTES = 32;
 const LONE_SURROGATE = /\p{Surrogate}/u;
 
 const ENCODINGS: Record<SecretEncoding, { label: string; node: BufferEncoding }> = {

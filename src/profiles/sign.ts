@@ -10,6 +10,8 @@ export interface Message {
   eventId: string;
   eventType: string;
   deliveryId: string;
+  tenantId: string;
+  endpointId: string;
   /** Seconds since the epoch. */
   timestamp: number;
   keyVersion: number;
@@ -20,6 +22,8 @@ export const MESSAGE_FIELDS: FieldReaders<Message> = new Map<string, (message: M
   ["{event_id}", (message) => message.eventId],
   ["{event_type}", (message) => message.eventType],
   ["{delivery_id}", (message) => message.deliveryId],
+  ["{tenant_id}", (message) => message.tenantId],
+  ["{endpoint_id}", (message) => message.endpointId],
   ["{timestamp}", (message) => String(message.timestamp)],
   ["{key_version}", (message) => String(message.keyVersion)],
 ]);

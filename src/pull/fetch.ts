@@ -58,7 +58,7 @@ export async function fetchDue(
     return {
       delivery,
       receipt: printReceipt({ deliveryId: delivery.id, attemptNumber, fetchedAt }),
-      headers: attempts.sign(endpoint, delivery, body, fetchedAt),
+      headers: attempts.sign(tenant.id, endpoint, delivery, body, fetchedAt),
       body,
       timeoutSeconds,
     };

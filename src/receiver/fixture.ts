@@ -83,6 +83,8 @@ export function signedFixture(options: FixtureOptions): Fixture {
     eventId: id,
     eventType: type,
     deliveryId: randomUUID(),
+    tenantId,
+    endpointId: "fixture",
     timestamp,
     keyVersion: 1,
     body,
@@ -92,7 +94,10 @@ export function signedFixture(options: FixtureOptions): Fixture {
     message,
     verifyingKeys(profile, options.secret).map(prepareKey),
   );
-  const headers: Record<string, string> = { "content-type": "application/json" };
+  const headers: Record<string, string> = {
+    "content-type": profile.contentType ?? "application/json",
+  };
+  if (profile.userAgent) headers["user-agent"] = profile.userAgent;
   for (let at = 0; at < list.length; at += 2) {
     headers[String(list[at]).toLowerCase()] = String(list[at + 1]);
   }

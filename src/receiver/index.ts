@@ -1,4 +1,6 @@
+export { InvalidProfile } from "../profiles/check/invalid-profile.js";
 export type { Profile } from "../profiles/profile.js";
+export { readProfile } from "../profiles/profile-file.js";
 export { type RejectionReason, VerificationError } from "../profiles/rejection.js";
 export type { RequestHeaders } from "../profiles/request-headers.js";
 export type { RawBody, Secrets, VerifyOptions } from "../profiles/verify.js";

@@ -59,6 +59,11 @@ const core: Migration = ({ integer, text, uuid, bytes, serialKey, clustered }) =
   );
   CREATE INDEX console_tokens_by_expiry ON waybill.console_tokens (expires_at);
 
+  CREATE TABLE waybill.profiles (
+    name ${text} PRIMARY KEY,
+    definition ${text} NOT NULL
+  );
+
   CREATE TABLE waybill.endpoints (
     ref ${serialKey},
     tenant_ref ${integer} NOT NULL,

@@ -28,6 +28,8 @@ export function signedRequest(
     eventId: SAMPLE_EVENT.id,
     eventType: SAMPLE_EVENT.type,
     deliveryId: "dlv-1",
+    tenantId: SAMPLE_EVENT.tenantId,
+    endpointId: "ep-1",
     timestamp: Math.floor(Date.now() / 1000),
     keyVersion: 1,
     body: renderBody(profile, SAMPLE_EVENT),

@@ -1,13 +1,16 @@
 import type { Static } from "@sinclair/typebox";
+import { removeProfile, unknownProfile } from "../../endpoints/own-profiles.js";
+import { BUILT_IN_PROFILES } from "../../profiles/built-in.js";
 import type { Profile } from "../../profiles/profile.js";
 import { describeSecret } from "../../profiles/secret.js";
-import { READERS, type Route, route } from "../route.js";
+import { OPERATOR, READERS, type Route, route } from "../route.js";
 import { Page } from "../schemas/common.js";
-import { ProfileAnswer } from "../schemas/profiles.js";
+import { ProfileAnswer, ProfileFileAnswer } from "../schemas/profiles.js";
 
 function showProfile(profile: Profile): Static<typeof ProfileAnswer> {
   return {
     name: profile.name,
+    built_in: BUILT_IN_PROFILES.has(profile.name),
     signature_header: profile.signature.header,
     signed_text: profile.signedText,
     secret_form: describeSecret(profile),
@@ -31,8 +34,35 @@ export const profileRoutes: Route[] = [
     roles: READERS,
     answers: { 200: Page(ProfileAnswer) },
     async handle(_call, { profiles }) {
-      const data = [...profiles.values()].map(showProfile);
+      const data = [...(await profiles.all()).values()].map(showProfile);
       return { status: 200, body: { data, next_cursor: null } };
+    },
+  }),
+  route({
+    name: "getProfile",
+    method: "GET",
+    path: "/profiles/{id}",
+    summary: "Get a wire profile as a file",
+    description: "The receiver kit reads this form, and so does `waybill serve --profile`.",
+    roles: READERS,
+    answers: { 200: ProfileFileAnswer },
+    async handle({ params }, { profiles }) {
+      const profile = (await profiles.covering([params.id])).get(params.id);
+      if (!profile) throw unknownProfile(params.id);
+      return { status: 200, body: profile };
+    },
+  }),
+  route({
+    name: "deleteProfile",
+    method: "DELETE",
+    path: "/profiles/{id}",
+    summary: "Delete one of the platform's own wire profiles",
+    description: "Only if nothing uses it. A node that starts with its file stores it again.",
+    roles: OPERATOR,
+    answers: { 204: null },
+    async handle({ params }, { database }) {
+      await removeProfile(database, params.id);
+      return { status: 204 };
     },
   }),
 ];

@@ -4,6 +4,7 @@ import { Closed, Nullable } from "./keywords.js";
 export const ProfileAnswer = Closed(
   {
     name: Type.String(),
+    built_in: Type.Boolean(),
     signature_header: Type.String(),
     signed_text: Type.String({ examples: ["{timestamp}.{body}"] }),
     secret_form: Type.String({ description: "What a supplied secret must be, in words." }),
@@ -20,4 +21,9 @@ export const ProfileAnswer = Closed(
     }),
   },
   { title: "Profile" },
+);
+
+export const ProfileFileAnswer = Type.Object(
+  { name: Type.String() },
+  { title: "ProfileFile", description: "The whole profile, in the form of a profile file." },
 );

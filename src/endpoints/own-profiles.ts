@@ -1,0 +1,147 @@
+import { isDeepStrictEqual } from "node:util";
+import { Refusal } from "../base/refusal.js";
+import { SetupError } from "../base/setup-error.js";
+import { BUILT_IN_EVENT_TYPES } from "../catalogue/built-in.js";
+import { BUILT_IN_PROFILES } from "../profiles/built-in.js";
+import { InvalidProfile } from "../profiles/check/invalid-profile.js";
+import type { Profile } from "../profiles/profile.js";
+import { readProfile } from "../profiles/profile-file.js";
+import { CacheLease } from "../store/cache-lease.js";
+import type { Database, Step } from "../store/database.js";
+import {
+  deleteProfile,
+  insertProfile,
+  isProfileInUse,
+  type ProfileRow,
+  readProfiles,
+  replaceProfile,
+  requireUnused,
+} from "../store/profiles.js";
+import { untilNoConflict } from "../store/sql.js";
+
+/** Reads the files of `--profile`, and checks all that needs no database. */
+export function readProfileFiles(files: readonly string[]): Profile[] {
+  const fileOf = new Map<string, string>();
+  return files.map((file) => {
+    const profile = readOne(file);
+    const other = fileOf.get(profile.name);
+    if (other)
+      throw new SetupError(
+        `${file}: name is "${profile.name}", as it is in ${other}. Rename one, or give only one.`,
+      );
+    fileOf.set(profile.name, file);
+    checkFlattening(profile, file);
+    return profile;
+  });
+}
+
+function readOne(file: string): Profile {
+  try {
+    return readProfile(file);
+  } catch (error) {
+    throw error instanceof InvalidProfile ? new SetupError(error.message) : error;
+  }
+}
+
+function checkFlattening({ envelope }: Profile, file: string): void {
+  if (!envelope?.flattensBuiltInEvents) return;
+  for (const [member, value] of Object.entries(envelope.members)) {
+    for (const { name, schema } of BUILT_IN_EVENT_TYPES.values()) {
+      const forms = schema.anyOf ?? schema.allOf ?? [schema];
+      const holds = ({ properties = {} }): boolean => Object.hasOwn(properties, member);
+      if (value === "{data}" || !forms.some(holds)) continue;
+      throw new SetupError(
+        `${file}: envelope.members.${member} is also a member of ${name}, so a body would hold it twice. Rename it, or leave flattensBuiltInEvents out.`,
+      );
+    }
+  }
+}
+
+/** The field whose change would alter stored deliveries' bodies, or outlaw an existing endpoint. */
+function breakingChange(before: Profile, after: Profile): string | undefined {
+  if (JSON.stringify(before.envelope?.members) !== JSON.stringify(after.envelope?.members))
+    return "envelope";
+  const changes = {
+    "envelope.flattensBuiltInEvents":
+      !before.envelope?.flattensBuiltInEvents !== !after.envelope?.flattensBuiltInEvents,
+    "secret.prefix": before.secret.prefix !== after.secret.prefix,
+    "secret.encoding": before.secret.encoding !== after.secret.encoding,
+    "secret.key": before.secret.key !== after.secret.key,
+    "secret.minLength": before.secret.minLength < after.secret.minLength,
+    "secret.maxLength": before.secret.maxLength > after.secret.maxLength,
+    allowsUnsigned: before.allowsUnsigned && !after.allowsUnsigned,
+    urlRules: Object.entries(after.urlRules).some(
+      ([rule, value]) => value && value !== before.urlRules[rule as keyof Profile["urlRules"]],
+    ),
+  };
+  return Object.entries(changes).find(([, isBreaking]) => isBreaking)?.[0];
+}
+
+async function stepsToStore(
+  database: Database,
+  profile: Profile,
+  stored: ProfileRow | undefined,
+): Promise<Step[]> {
+  const { name } = profile;
+  const definition = JSON.stringify(profile);
+  if (!stored) return [insertProfile({ name, definition })];
+  const before: Profile = JSON.parse(stored.definition);
+  const field = breakingChange(before, profile);
+  if (!field) return isDeepStrictEqual(before, profile) ? [] : replaceProfile(stored, definition);
+  if (!(await isProfileInUse(database, name)))
+    return [...replaceProfile(stored, definition), requireUnused(name)];
+  throw new SetupError(
+    `The file of the profile "${name}" changes ${field}, on which its endpoints or their deliveries depend. Undo that, or give the new form another name. Without the file, the stored profile goes on working, and GET /api/v1/profiles/${name} shows it.`,
+  );
+}
+
+/** Stores all the profiles or none. Gives the names of those that were new or have changed. */
+export async function storeProfiles(
+  database: Database,
+  profiles: readonly Profile[],
+): Promise<string[]> {
+  if (profiles.length === 0) return [];
+  return untilNoConflict(async () => {
+    const rows = await readProfiles(database);
+    const changes = new Map<string, Step[]>();
+    for (const profile of profiles) {
+      const steps = await stepsToStore(
+        database,
+        profile,
+        rows.find(({ name }) => name === profile.name),
+      );
+      if (steps.length > 0) changes.set(profile.name, steps);
+    }
+    if (changes.size === 0) return [];
+    await database.commit([...changes.values()].flat());
+    await new CacheLease(database).outlast();
+    return [...changes.keys()];
+  });
+}
+
+export function unknownProfile(name: string): Refusal {
+  return new Refusal(
+    404,
+    "profile_not_found",
+    `There is no profile "${name}". The operator adds one with waybill serve --profile FILE.`,
+  );
+}
+
+export async function removeProfile(database: Database, name: string): Promise<void> {
+  if (BUILT_IN_PROFILES.has(name)) {
+    throw new Refusal(
+      409,
+      "built_in_profile",
+      `The profile "${name}" is built in. Only the platform's own can be deleted.`,
+    );
+  }
+  await untilNoConflict(async () => {
+    if (!(await readProfiles(database)).some((row) => row.name === name))
+      throw unknownProfile(name);
+    if (await isProfileInUse(database, name)) {
+      const message = `Endpoints or their deliveries have the profile "${name}". Delete the endpoints, and wait until retention has erased the deliveries.`;
+      throw new Refusal(409, "profile_in_use", message);
+    }
+    await database.commit([deleteProfile(name), requireUnused(name)]);
+  });
+}
