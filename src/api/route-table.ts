@@ -10,6 +10,7 @@ import { documentRoutes } from "./routes/documents.js";
 import { endpointRoutes } from "./routes/endpoints.js";
 import { eventTypeRoutes } from "./routes/event-types.js";
 import { eventRoutes } from "./routes/events.js";
+import { explanationRoutes } from "./routes/explanations.js";
 import { keyRoutes } from "./routes/keys.js";
 import { linkRoutes } from "./routes/links.js";
 import { pdfRoutes } from "./routes/pdfs.js";
@@ -29,6 +30,7 @@ export const ROUTE_GROUPS: Readonly<Record<string, readonly Route[]>> = {
   Tasks: taskRoutes,
   Documents: [...documentRoutes, ...pdfRoutes],
   Links: linkRoutes,
+  Explanations: explanationRoutes,
   Statistics: statsRoutes,
   Console: consoleRoutes,
   Credits: creditRoutes,

@@ -9,6 +9,7 @@ export type * from "./resources/documents.js";
 export type * from "./resources/endpoints.js";
 export type * from "./resources/event-types.js";
 export type * from "./resources/events.js";
+export type * from "./resources/explanations.js";
 export type * from "./resources/keys.js";
 export type * from "./resources/links.js";
 export type * from "./resources/platform-keys.js";

@@ -5,6 +5,7 @@ import { Documents } from "./resources/documents.js";
 import { Endpoints } from "./resources/endpoints.js";
 import { EventTypes } from "./resources/event-types.js";
 import { Events } from "./resources/events.js";
+import { Explanations } from "./resources/explanations.js";
 import { Keys } from "./resources/keys.js";
 import { Links } from "./resources/links.js";
 import { PlatformKeys } from "./resources/platform-keys.js";
@@ -25,6 +26,7 @@ export class Waybill {
   readonly events: Events;
   readonly deliveries: Deliveries;
   readonly stats: Statistics;
+  readonly explanations: Explanations;
   readonly console: ConsoleAccess;
   readonly profiles: Profiles;
   readonly eventTypes: EventTypes;
@@ -43,6 +45,7 @@ export class Waybill {
     this.events = new Events(transport);
     this.deliveries = new Deliveries(transport);
     this.stats = new Statistics(transport);
+    this.explanations = new Explanations(transport);
     this.console = new ConsoleAccess(transport);
     this.profiles = new Profiles(transport);
     this.eventTypes = new EventTypes(transport);

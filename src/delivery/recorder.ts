@@ -6,6 +6,7 @@ import type { Endpoint } from "../directory/endpoint.js";
 import type { OperationalEvent, OperationalEvents } from "../events/operational.js";
 import type { Tallies } from "../stats/tallies.js";
 import { Conflict, type Database, type Step, StorageUnavailable } from "../store/database.js";
+import { keepEndpointHistory } from "../store/endpoint-history.js";
 import { disableEndpoint } from "../store/endpoints.js";
 import { type PendingDelivery, passClaims, UNCLAIMED } from "../store/queue.js";
 import { idsStillHeld, recordResults } from "../store/results.js";
@@ -54,6 +55,7 @@ export function stepsFor(entries: readonly Omit<Entry, "lane">[]): Step[] {
     const steps = [
       outdateTenant(delivery.tenantRef),
       disableEndpoint(endpoint.row, GONE, ending.at),
+      ...keepEndpointHistory(delivery.tenantRef),
     ];
     disablings.set(endpoint, steps);
   }

@@ -4,6 +4,7 @@ import { Refusal } from "../base/refusal.js";
 import type { Sealer } from "../secrets/sealer.js";
 import { CacheLease } from "../store/cache-lease.js";
 import type { Database, Step } from "../store/database.js";
+import { keepEndpointHistory } from "../store/endpoint-history.js";
 import { type EndpointRow, readEndpoints } from "../store/endpoints.js";
 import { advanceVersion, readTenants, type TenantRow } from "../store/tenants.js";
 import { Endpoint, profileNameIn } from "./endpoint.js";
@@ -87,7 +88,11 @@ export class Directory {
   /** Commits a change to the tenant or its endpoints. It conflicts if `tenant` is outdated. */
   async change(tenant: Tenant, steps: readonly Step[]): Promise<void> {
     try {
-      await this.database.commit([advanceVersion(tenant), ...steps]);
+      await this.database.commit([
+        advanceVersion(tenant),
+        ...steps,
+        ...keepEndpointHistory(tenant.ref),
+      ]);
     } finally {
       this.forget(tenant.id);
     }

@@ -2,6 +2,7 @@ import type { Profile } from "../profiles/profile.js";
 import type { Sealer } from "../secrets/sealer.js";
 import type { EndpointRow } from "../store/endpoints.js";
 import type { ProfilesByName } from "./profiles.js";
+import { Subscription } from "./subscription.js";
 
 export interface EndpointFilters {
   ingest_sources?: ("upload" | "email")[];
@@ -58,8 +59,7 @@ export class Endpoint {
   readonly settings: EndpointSettings;
   readonly profile: Profile;
   readonly #sealer: Sealer;
-  readonly #names: Set<string>;
-  readonly #prefixes: string[];
+  readonly #subscription: Subscription;
 
   constructor(
     readonly row: EndpointRow,
@@ -69,11 +69,7 @@ export class Endpoint {
     this.settings = JSON.parse(row.settings);
     this.profile = profileNamed(profiles, this.settings.profile);
     this.#sealer = sealer;
-    const { eventTypes } = this.settings;
-    this.#names = new Set(eventTypes);
-    this.#prefixes = eventTypes
-      .filter((type) => type.endsWith("*"))
-      .map((type) => type.slice(0, -1));
+    this.#subscription = new Subscription(this.settings.eventTypes);
   }
 
   get enabled(): boolean {
@@ -93,7 +89,7 @@ export class Endpoint {
   }
 
   subscribesTo(type: string): boolean {
-    return this.#prefixes.some((prefix) => type.startsWith(prefix)) || this.#names.has(type);
+    return this.#subscription.includes(type);
   }
 
   unsealSecrets(): EndpointSecrets {

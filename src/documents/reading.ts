@@ -12,7 +12,7 @@ import type { DocumentState } from "./rules/document.js";
 import type { TaskState } from "./rules/task.js";
 import { decodeDocument, STORED_TASK } from "./stored.js";
 
-async function findTask(database: Database, key: RecordKey): Promise<TaskState | undefined> {
+export async function findTask(database: Database, key: RecordKey): Promise<TaskState | undefined> {
   const [row] = await readTasks(database, [key]);
   return row?.state ? STORED_TASK.decode({ ...row, state: row.state }) : undefined;
 }
@@ -24,16 +24,25 @@ export async function requireTask(database: Database, key: RecordKey): Promise<T
   return task;
 }
 
-export async function requireDocument(
+export async function findDocument(
   database: Database,
   key: RecordKey,
   { withData }: { withData: boolean },
-): Promise<DocumentState> {
+): Promise<DocumentState | undefined> {
   const [row] = await readDocuments(database, [key], withData ? undefined : 0);
   const document = row?.state ? decodeDocument({ ...row, state: row.state }) : undefined;
   const hasLostTask =
     document?.taskId && !(await findTask(database, { ...key, id: document.taskId }));
-  if (!document || hasLostTask) throw notFound("document", key.id);
+  return hasLostTask ? undefined : document;
+}
+
+export async function requireDocument(
+  database: Database,
+  key: RecordKey,
+  options: { withData: boolean },
+): Promise<DocumentState> {
+  const document = await findDocument(database, key, options);
+  if (!document) throw notFound("document", key.id);
   return document;
 }
 

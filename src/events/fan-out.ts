@@ -71,6 +71,7 @@ export function fanOut(draft: EventDraft, tenant: Tenant, ids: Ids): FannedOut {
   const event: EventRow = {
     id,
     tenantRef: tenant.ref,
+    tenantVersion: tenant.version,
     type,
     origin,
     resourceId,

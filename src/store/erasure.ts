@@ -17,6 +17,7 @@ const SMALL_TENANT_TABLES = [
   "console_tokens",
   "endpoints",
   "endpoint_health",
+  "endpoint_history",
   "credit_cycles",
   "credit_settings",
   "mail",

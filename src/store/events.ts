@@ -11,6 +11,8 @@ export type EventOrigin = "published" | "reported" | "test" | "example";
 export interface EventRow {
   id: string;
   tenantRef: number;
+  /** The version of the tenant whose endpoints it was matched with. */
+  tenantVersion: number;
   type: string;
   origin: EventOrigin;
   resourceId: string | null;
@@ -58,6 +60,7 @@ const INSERT_EVENTS: Bulk = {
   set: {
     id: "uuid",
     tenant_ref: "integer",
+    tenant_version: "integer",
     type: "text",
     origin: "text",
     resource_id: "text",
@@ -83,8 +86,8 @@ const CHECK_EVENTS: Bulk = {
 };
 
 const COLUMNS = sql`
-  id, tenant_ref AS "tenantRef", type, origin, resource_id AS "resourceId",
-  idempotency_key AS "idempotencyKey", delivery_count AS "deliveryCount"`;
+  id, tenant_ref AS "tenantRef", tenant_version AS "tenantVersion", type, origin,
+  resource_id AS "resourceId", idempotency_key AS "idempotencyKey", delivery_count AS "deliveryCount"`;
 
 const BY_IDEMPOTENCY_KEY: Lookup<"tenantRef" | "key"> = {
   arguments: { tenantRef: "integer", key: "text" },
@@ -115,6 +118,7 @@ export function insertEvents(events: readonly EventRow[]): Step {
   const rows = events.map((event) => [
     event.id,
     event.tenantRef,
+    event.tenantVersion,
     event.type,
     event.origin,
     event.resourceId,

@@ -81,9 +81,22 @@ const core: Migration = ({ integer, text, uuid, bytes, serialKey, clustered }) =
   );
   CREATE INDEX endpoints_by_tenant ON waybill.endpoints (tenant_ref, id);
 
+  -- Each version of an endpoint, from the version of its tenant that brought it.
+  CREATE TABLE waybill.endpoint_history (
+    tenant_ref ${integer} NOT NULL,
+    endpoint_ref ${integer} NOT NULL,
+    tenant_version ${integer} NOT NULL,
+    version ${integer} NOT NULL,
+    disabled_reason ${text},
+    is_deleted ${integer} NOT NULL,
+    settings ${text} NOT NULL,
+    PRIMARY KEY (tenant_ref, endpoint_ref, tenant_version)
+  );
+
   CREATE TABLE waybill.events (
     id ${uuid} PRIMARY KEY,
     tenant_ref ${integer} NOT NULL,
+    tenant_version ${integer} NOT NULL,
     type ${text} NOT NULL,
     origin ${text} NOT NULL,
     resource_id ${text},

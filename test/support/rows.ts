@@ -24,6 +24,7 @@ export function eventRow(tenantRef: number, changes: Partial<EventRow> = {}): Ev
   return {
     id: ids.next(),
     tenantRef,
+    tenantVersion: 1,
     type: "order.paid",
     origin: "published",
     resourceId: null,

@@ -16,7 +16,7 @@ export const TimelineEntry = Closed(
     kind: OneOf(["reported", "repeated_report", "imported_silently", "published"]),
     status: Nullable(Type.String(), { description: "The task's or document's, afterwards." }),
     run: Nullable(Type.Integer()),
-    count: Type.Integer({ description: "How many such reports came in a row." }),
+    count: Type.Integer({ description: "How many such reports came. `at` is the first's time." }),
     message: Message,
   },
   { title: "TimelineEntry" },

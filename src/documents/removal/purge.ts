@@ -14,6 +14,7 @@ import {
   readDocumentsOfTenant,
 } from "../../store/documents/removals.js";
 import { readSomeEventsOf, type Subject } from "../../store/documents/subjects.js";
+import { deleteTrails } from "../../store/documents/trail.js";
 import { eraseEvents } from "../../store/erasure.js";
 import { deleteCondemnedPdf } from "../pdf/discard.js";
 
@@ -35,7 +36,8 @@ export class Purge {
     if (withEvents) await this.#events("task", tasks);
     for (const task of tasks) await this.#documentsOf(task, withEvents);
     if (documents.length > 0) await this.#belongings(documents, withEvents);
-    if (!this.signal?.aborted) await this.database.commit([endRemovals(removals)]);
+    if (!this.signal?.aborted)
+      await this.database.commit([deleteTrails("task", tasks), endRemovals(removals)]);
   }
 
   async tenant(tenantRef: number): Promise<void> {
@@ -68,7 +70,11 @@ export class Purge {
   async #belongings(documents: readonly RecordKey[], withEvents: boolean): Promise<void> {
     const { database, signal } = this;
     if (withEvents) await this.#events("document", documents);
-    await database.commit([emptyLinksOf(documents), condemnPdfsOf(documents)]);
+    await database.commit([
+      emptyLinksOf(documents),
+      condemnPdfsOf(documents),
+      deleteTrails("document", documents),
+    ]);
     for (const { id } of await readPdfsOf(database, documents)) {
       await deleteCondemnedPdf(database, id, signal);
     }

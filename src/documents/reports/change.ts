@@ -4,6 +4,8 @@ import { notFound } from "../../base/refusal.js";
 import type { Tenant } from "../../directory/tenant.js";
 import type { Database, Step } from "../../store/database.js";
 import { keepPdfUntil, releasePdf } from "../../store/documents/pdfs.js";
+import type { Subject } from "../../store/documents/subjects.js";
+import type { TrailRow } from "../../store/documents/trail.js";
 import { emitDocumentEvents } from "../emit/document-events.js";
 import type { Emitter } from "../emit/emitter.js";
 import { emitTaskEvents } from "../emit/task-events.js";
@@ -29,6 +31,7 @@ export interface Change<Result> {
 export class ChangeContext {
   /** Beyond the workspace's own. */
   readonly steps: Step[] = [];
+  readonly trail: TrailRow[] = [];
   readonly tenant: Tenant;
 
   constructor(
@@ -73,7 +76,9 @@ export class ChangeContext {
   putDocument({ state, events }: DocumentTransition, task: TaskState | undefined): boolean {
     const { documents } = this.workspace;
     const before = documents.get(this.tenant.ref, state.id);
-    if (before && events.length === 0 && isDeepStrictEqual(before, state)) return false;
+    const isRepeat = events.length === 0 && isDeepStrictEqual(before, state);
+    this.#note("document", { state, events }, isRepeat);
+    if (isRepeat) return false;
     documents.put(this.tenant.ref, state.id, state);
     if (before?.pdf?.id !== state.pdf?.id) {
       if (before?.pdf) this.steps.push(releasePdf(before.pdf.id, this.now + REPLACED_PDF_MS));
@@ -84,12 +89,42 @@ export class ChangeContext {
   }
 
   /** A task's version also guards its documents, so it is written whenever one of them changes. */
-  async putTask({ state, events }: TaskTransition, documentsChanged: boolean): Promise<void> {
+  async putTask(
+    { state, events }: TaskTransition,
+    documentsChanged: boolean,
+    isReported = false,
+  ): Promise<void> {
     const { tasks } = this.workspace;
-    if (!documentsChanged && isDeepStrictEqual(tasks.get(this.tenant.ref, state.id), state)) return;
+    const before = tasks.get(this.tenant.ref, state.id);
+    const isRepeat = !documentsChanged && isDeepStrictEqual(before, state);
+    if (isReported || before?.status !== state.status)
+      this.#note("task", { state, events }, isRepeat);
+    if (isRepeat) return;
     tasks.put(this.tenant.ref, state.id, state);
     if (events.length === 0) return;
     const members = new PendingMembers(this.database, this.workspace, this.tenant.ref, state);
     await emitTaskEvents(this.emitter, events, state, members);
+  }
+
+  #note(
+    kind: Subject["kind"],
+    { state, events }: { state: TaskState | DocumentState; events: readonly string[] },
+    isRepeat: boolean,
+  ): void {
+    const { id, run, status } = state;
+    if (status === null) return;
+    const { isSilent, ids } = this.emitter;
+    const news = isSilent ? "imported_silently" : "reported";
+    this.trail.push({
+      tenantRef: this.tenant.ref,
+      kind,
+      id,
+      run,
+      status,
+      outcome: isRepeat ? "repeated_report" : news,
+      place: ids.next(),
+      reports: 1,
+      events: isSilent ? 0 : events.length,
+    });
   }
 }

@@ -36,7 +36,7 @@ export function taskChange(id: string, report: TaskReport): Change<TaskTransitio
       const now = isoTime(context.now);
       const { task, documents } = reportTask(context.task(id), report, documentOf, now);
       const changed = documents.filter((document) => context.putDocument(document, task.state));
-      await context.putTask(task, changed.length > 0);
+      await context.putTask(task, changed.length > 0, true);
       return task;
     },
   };

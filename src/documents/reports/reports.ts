@@ -7,6 +7,7 @@ import type { Tenant } from "../../directory/tenant.js";
 import type { Accepted } from "../../events/draft.js";
 import type { Intake } from "../../events/intake.js";
 import { Conflict, type Database, StorageUnavailable } from "../../store/database.js";
+import { addToTrail } from "../../store/documents/trail.js";
 import { checkVersions } from "../../store/tenants.js";
 import { Emitter } from "../emit/emitter.js";
 import type { PayloadUrls } from "../emit/urls.js";
@@ -170,6 +171,8 @@ export class Reports {
   ): Promise<Accepted[]> {
     const events = applied.flatMap(({ context }) => context.emitter.drafts);
     const otherSteps = applied.flatMap(({ context }) => context.steps);
+    const trail = applied.flatMap(({ context }) => context.trail);
+    if (trail.length > 0) otherSteps.push(addToTrail(trail));
     if (events.length === 0 && otherSteps.length === 0 && !workspace.isChanged) return [];
     // Each endpoint's data was chosen from these versions of the tenants.
     const steps = [checkVersions(tenants.values()), ...workspace.steps(now), ...otherSteps];

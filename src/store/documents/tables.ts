@@ -74,6 +74,20 @@ export const documentTables = ({ integer, text, uuid, bytes, clustered }: Dialec
   ) ${clustered};
   CREATE INDEX events_by_subject ON waybill.event_subjects (tenant_ref, kind, id, event_id);
 
+  -- What reports did to each task and document. It holds none of their data.
+  CREATE TABLE waybill.report_trail (
+    tenant_ref ${integer} NOT NULL,
+    id ${text} NOT NULL,
+    kind ${text} NOT NULL,
+    run ${integer} NOT NULL,
+    status ${text} NOT NULL,
+    outcome ${text} NOT NULL,
+    place ${uuid} NOT NULL,
+    reports ${integer} NOT NULL,
+    events ${integer} NOT NULL,
+    PRIMARY KEY (tenant_ref, id, kind, run, status, outcome)
+  ) ${clustered};
+
   -- Erasures and expiries that have taken effect, but have rows left to delete.
   CREATE TABLE waybill.removals (
     tenant_ref ${integer} NOT NULL,
