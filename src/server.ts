@@ -16,6 +16,8 @@ import { Credits } from "./credits/credits.js";
 import { Attempts } from "./delivery/attempt.js";
 import { SURVEY_EVERY_MS } from "./delivery/backlog.js";
 import { Dispatcher } from "./delivery/dispatcher.js";
+import { soleOwner } from "./delivery/gates/owners.js";
+import { realignmentChore } from "./delivery/gates/realignment.js";
 import { soleMembership } from "./delivery/membership.js";
 import { Directory } from "./directory/directory.js";
 import { Profiles } from "./directory/profiles.js";
@@ -127,11 +129,12 @@ async function startOn(database: Database, config: Config, given: Surroundings):
   const cluster =
     database instanceof PostgresDatabase ? new Cluster(database, log, given.beatMs) : undefined;
   const membership = cluster?.membership ?? (await soleMembership(database));
+  const owners = cluster?.owners(clock) ?? soleOwner(membership, clock);
   const operationalEvents: OperationalEvents = new OperationalEvents({
     ...core,
     dispatch: (parcels) => courier.dispatch(parcels),
   });
-  const dispatcher = new Dispatcher({ ...core, membership, attempts, operationalEvents });
+  const dispatcher = new Dispatcher({ ...core, membership, owners, attempts, operationalEvents });
   const [delivers, accepts] = [config.role !== "api", config.role !== "worker"];
   const waitingPolls = new WaitingPolls(core);
   const courier = waitingPolls.inFrontOf(cluster && !delivers ? cluster.messenger : dispatcher);
@@ -144,6 +147,8 @@ async function startOn(database: Database, config: Config, given: Surroundings):
   }
   addChore(waitingPolls.chore());
   addChore(pullExpiryChore({ ...core, attempts }));
+  const survey = async (): Promise<void> => (delivers ? dispatcher.survey() : owners.hint());
+  const realignment = addChore(realignmentChore({ ...core, survey }));
   addChore(cancellationChore(database));
   addChore(retentionChore(database, clock, config.retentionDays));
   addChore(tallies.chore);
@@ -170,7 +175,7 @@ async function startOn(database: Database, config: Config, given: Surroundings):
     intake,
     reports,
     tenants: new Tenants({ ...core, keys, finishErasures: () => tenantErasure.wake() }),
-    endpoints: new Endpoints({ ...core, guard, sealer }),
+    endpoints: new Endpoints({ ...core, guard, sealer, realign: () => realignment.wake() }),
     pulls: new Pulls({ ...core, attempts, waitingPolls }),
     redeliveries: new Redeliveries({ ...core, courier }),
   };

@@ -1,8 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Batcher } from "../base/batcher.js";
 import { Chore, type ChoreDefinition } from "../base/chore.js";
-import { MINUTE, SECOND, systemClock } from "../base/clock.js";
+import { type Clock, MINUTE, SECOND, systemClock } from "../base/clock.js";
 import type { Log } from "../base/log.js";
+import type { Owners } from "../delivery/gates/owners.js";
 import type { Courier } from "../events/courier.js";
 import type { Intake } from "../events/intake.js";
 import { PostgresDatabase } from "../store/postgres/database.js";
@@ -10,6 +11,7 @@ import { hint, listenForHints } from "../store/postgres/hints.js";
 import { endStalledCommits, freeOrphans } from "../store/postgres/nodes.js";
 import { OutboxReader } from "./outbox-reader.js";
 import { SharedMembership } from "./shared-membership.js";
+import { SharedOwners } from "./shared-owners.js";
 
 const OUTBOX_POLL_MS = 250;
 const HINT_PAUSE_MS = 25;
@@ -36,6 +38,10 @@ export class Cluster {
   ) {
     this.#pulse = new PostgresDatabase(database.config, { connections: 1, patienceMs: 3 * SECOND });
     this.membership = new SharedMembership(this.#pulse, beatMs, log);
+  }
+
+  owners(clock: Clock): Owners {
+    return new SharedOwners(this.database, this.membership, clock, () => this.#hints.add());
   }
 
   /** Takes a lease, and from then on a part of the outbox and of whatever dead nodes leave. */

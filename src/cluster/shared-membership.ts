@@ -3,6 +3,7 @@ import type { Membership } from "../delivery/membership.js";
 import type { Database } from "../store/database.js";
 import { addNode, beat, type NodeRow, removeNodes } from "../store/postgres/nodes.js";
 import type { Share } from "../store/postgres/outbox.js";
+import { leaveOwnerships } from "../store/postgres/owners.js";
 
 /** A node stops starting attempts well before any other may take it for dead. */
 const LEASE_BEATS = 5;
@@ -90,7 +91,7 @@ export class SharedMembership implements Membership {
 
   async #giveUp(claims: number[]): Promise<void> {
     if (claims.length === 0) return;
-    await this.database.commit([removeNodes(claims)]);
+    await this.database.commit([leaveOwnerships(claims), removeNodes(claims)]);
     for (const claim of claims) this.#held.delete(claim);
   }
 

@@ -48,7 +48,13 @@ export class Attempts {
   constructor(private readonly parts: AttemptParts) {}
 
   /** Calls `done` once, and never before it returns. */
-  make(job: Job, tenantId: string, endpoint: Endpoint, done: (ending: Ending) => void): void {
+  make(
+    job: Job,
+    tenantId: string,
+    endpoint: Endpoint,
+    done: (ending: Ending) => void,
+    onSent?: () => void,
+  ): void {
     const { egress, clock } = this.parts;
     const { delivery, body } = job;
     const { url } = endpoint.settings;
@@ -61,6 +67,7 @@ export class Attempts {
       headers: this.sign(tenantId, endpoint, delivery, body, started.startedAt),
       body,
       timeoutMs: endpoint.timeoutSeconds * SECOND,
+      onSent,
     };
     egress.send(request, (result) => done(this.conclude(started, result)));
   }
@@ -91,9 +98,10 @@ export class Attempts {
   conclude(started: StartedAttempt, result: SendResult): Ending {
     const { clock, log, random } = this.parts;
     const { tenantId, endpoint, delivery, startedAt, endedAt = clock.now() } = started;
+    const isEarly = endpoint.row.circuit === "open" && delivery.dueAt > startedAt;
     const { status, at, disablesEndpoint }: NextStep = started.isLast
       ? { status: "failed", at: endedAt, disablesEndpoint: false }
-      : nextStep(endpoint, delivery, result, endedAt, random);
+      : nextStep(endpoint, delivery, result, endedAt, random, isEarly);
     const attempt = {
       statusCode: result.statusCode,
       outcome: result.outcome,
@@ -102,7 +110,7 @@ export class Attempts {
       errorMessage: result.errorMessage,
       responseBody: keptBytes(result, this.#targetOf(endpoint)),
     };
-    const ending = { delivery, attempt, status, at, disablesEndpoint };
+    const ending = { delivery, attempt, status, at, disablesEndpoint, isEarly };
     logAttempt(log, tenantId, endpoint, ending);
     return ending;
   }

@@ -1,8 +1,9 @@
 import { Batcher } from "../base/batcher.js";
 import { SECOND } from "../base/clock.js";
-import type { Log } from "../base/log.js";
+import type { Tenant } from "../directory/tenant.js";
 import { readBacklogs } from "../store/queue.js";
-import { type ClaimParts, claimRound, type Turn } from "./claim-round.js";
+import { claimRound, type Turn } from "./claim-round.js";
+import { Gates, type GatesParts } from "./gates/gates.js";
 import { type Lane, NEVER } from "./lane.js";
 
 export const SURVEY_EVERY_MS = SECOND;
@@ -15,13 +16,16 @@ const MOST_PER_ROUND = 1000;
  * room when it came.
  */
 export class Backlog {
+  readonly gates: Gates;
   /** Lanes with work that is due, in the order of their turns. */
   readonly #due = new Set<Lane>();
   readonly #rounds = new Batcher<void>(() => this.#runRound());
   #isRoundRequested = false;
   #isStopping = false;
 
-  constructor(private readonly parts: ClaimParts & { log: Log }) {}
+  constructor(private readonly parts: Omit<GatesParts, "expect">) {
+    this.gates = new Gates({ ...parts, expect: (lane, dueAt) => this.#expect(lane, dueAt) });
+  }
 
   /** The lane has an unclaimed delivery in the database, due at this time. */
   note(lane: Lane, dueAt: number): void {
@@ -32,10 +36,11 @@ export class Backlog {
   /** Gives the lane a turn as soon as it has work that is due. Call whenever capacity is freed. */
   offer(lane: Lane): void {
     if (this.#isStopping) return;
+    if (lane.gate) this.gates.offer(lane.gate);
     if (lane.dueAt !== NEVER && !lane.timer) {
       const wait = lane.dueAt - this.parts.clock.now();
-      if (wait <= 0) this.#due.add(lane);
-      else lane.timer = this.parts.clock.after(wait, () => this.#wake(lane));
+      if (wait > 0) lane.timer = this.parts.clock.after(wait, () => this.#wake(lane));
+      else if (!lane.gate) this.#due.add(lane);
     }
     if (this.#due.size === 0 || this.#isRoundRequested) return;
     this.#isRoundRequested = true;
@@ -45,18 +50,21 @@ export class Backlog {
   /** Finds the work that this node has not been told of. */
   async survey(): Promise<void> {
     const { database, lanes } = this.parts;
-    for (const { tenantId, tenantRef, endpointRef, dueAt, isPull } of await readBacklogs(
-      database,
-    )) {
-      if (isPull || dueAt === null || !this.#isNear(dueAt)) continue;
-      this.note(lanes.get(tenantId, tenantRef, endpointRef), dueAt);
+    for (const backlog of await readBacklogs(database)) {
+      const { tenantId, tenantRef, endpointRef, dueAt, isPull } = backlog;
+      // An open circuit is probed also while nothing is due.
+      const isOpen = backlog.circuit === "open";
+      if (isPull || dueAt === null || !(isOpen || this.#isNear(dueAt))) continue;
+      const lane = lanes.get(tenantId, tenantRef, endpointRef);
+      this.note(lane, dueAt);
+      if (isOpen || lane.gate) this.gates.review(lane, backlog.tenantVersion);
     }
   }
 
   async stop(): Promise<void> {
     this.#isStopping = true;
     for (const lane of this.parts.lanes.all()) lane.timer?.cancel();
-    await this.#rounds.idle();
+    await Promise.all([this.gates.stop(), this.#rounds.idle()]);
   }
 
   #isNear(dueAt: number): boolean {
@@ -84,10 +92,16 @@ export class Backlog {
       if (dueAt <= startedAt) leftDue.add(lane);
       this.#expect(lane, dueAt);
     };
-    const hasClaimed = await claimRound(this.parts, turns, onLeft).catch((err: unknown) => {
-      log.warn({ err }, "waiting deliveries could not be claimed");
-      return false;
-    });
+    const onGated = (lane: Lane, tenant: Tenant, dueAt: number): void => {
+      this.gates.fit(lane, tenant);
+      this.note(lane, dueAt);
+    };
+    const hasClaimed = await claimRound(this.parts, turns, onLeft, onGated).catch(
+      (err: unknown) => {
+        log.warn({ err }, "waiting deliveries could not be claimed");
+        return false;
+      },
+    );
     for (const { lane } of turns) {
       lane.readingFrom = NEVER;
       // If nothing found room, trying again is of no use until capacity is freed.
@@ -102,8 +116,8 @@ export class Backlog {
     let left = Math.min(MOST_PER_ROUND, lanes.freeUnits);
     for (const lane of this.#due) {
       if (left <= 0) break;
-      const count = Math.min(lanes.roomFor(lane), left);
-      if (count > 0 || lane.held > 0) this.#due.delete(lane);
+      const count = lane.gate ? 0 : Math.min(lanes.roomFor(lane), left);
+      if (count > 0 || lane.held > 0 || lane.gate) this.#due.delete(lane);
       if (count <= 0) continue;
       turns.push({ lane, count });
       left -= count;

@@ -1,7 +1,7 @@
 import type { Clock } from "../base/clock.js";
 import type { Directory } from "../directory/directory.js";
 import { endpointByRef, type Tenant } from "../directory/tenant.js";
-import { type Database, StorageUnavailable } from "../store/database.js";
+import { type Database, type Step, StorageUnavailable } from "../store/database.js";
 import { readPayloads } from "../store/events.js";
 import {
   type Candidate,
@@ -34,7 +34,7 @@ export interface Turn {
 }
 
 /** A delivery that has its capacity. */
-interface Choice {
+export interface Choice {
   readonly lane: Lane;
   readonly delivery: Candidate;
 }
@@ -107,13 +107,14 @@ async function prepare(
 /** Gives the choices that no other node took first. */
 async function commitClaims(
   parts: ClaimParts,
-  choices: Choice[],
+  choices: readonly Choice[],
   claim: number,
+  steps: readonly Step[],
 ): Promise<Choice[]> {
   const claimed = choices.map(({ lane, delivery }) => ({ lane, delivery: { ...delivery, claim } }));
   try {
     const deliveries = choices.map(({ delivery }) => delivery);
-    const [result] = await parts.database.commit([passClaims(deliveries, claim)]);
+    const [result] = await parts.database.commit([passClaims(deliveries, claim), ...steps]);
     const missed = new Set(result?.missed);
     return claimed.filter((_, index) => !missed.has(index));
   } catch (error) {
@@ -124,28 +125,60 @@ async function commitClaims(
   }
 }
 
+/** Leaves out the choices whose endpoint turns out to need a gate. */
+async function withoutGated(
+  parts: ClaimParts,
+  choices: Choice[],
+  onGated: (lane: Lane, tenant: Tenant, dueAt: number) => void,
+): Promise<Choice[]> {
+  const release = ({ lane, delivery }: Choice): void => parts.lanes.release(lane, delivery.size);
+  const tenants = await tenantsOf(parts.directory, choices).catch((error: unknown) => {
+    choices.forEach(release);
+    throw error;
+  });
+  return choices.filter((choice) => {
+    const { lane, delivery } = choice;
+    const tenant = tenants.get(lane.tenantRef);
+    if (!tenant || !endpointByRef(tenant, lane.endpointRef)?.isGated) return true;
+    release(choice);
+    onGated(lane, tenant, delivery.dueAt);
+    return false;
+  });
+}
+
 /**
  * Claims due deliveries for many lanes in one commit. `onLeft` hears of what each lane still has
  * waiting. Resolves to false if there was nothing that any of them could take.
- *
- * Payloads are read only after the claim, so a node that loses a race has wasted little.
  */
 export async function claimRound(
   parts: ClaimParts,
   turns: readonly Turn[],
   onLeft: (lane: Lane, dueAt: number) => void,
+  onGated: (lane: Lane, tenant: Tenant, dueAt: number) => void,
 ): Promise<boolean> {
-  const { membership, lanes, onClaimed, onUnusable } = parts;
   // All nodes lock rows in the same order, so they never deadlock.
   const inOrder = turns.toSorted((a, b) => a.lane.endpointRef - b.lane.endpointRef);
-  const choices = await choose(parts, inOrder, onLeft);
-  if (choices.length === 0) return false;
+  const choices = await withoutGated(parts, await choose(parts, inOrder, onLeft), onGated);
+  if (choices.length > 0) await claimChoices(parts, choices);
+  return choices.length > 0;
+}
+
+/**
+ * Commits the claims, with any other steps. Payloads are read only afterwards, so a node that loses
+ * a race has wasted little.
+ */
+export async function claimChoices(
+  parts: ClaimParts,
+  choices: readonly Choice[],
+  steps: readonly Step[] = [],
+): Promise<void> {
+  const { membership, lanes, onClaimed, onUnusable } = parts;
   const { claim } = membership;
   const reserved = new Map(choices.map((choice) => [choice.delivery.id, choice]));
   const unused = new Set<Choice>();
   membership.count(claim, reserved.size);
   try {
-    for (const choice of await commitClaims(parts, choices, claim)) {
+    for (const choice of await commitClaims(parts, choices, claim, steps)) {
       reserved.delete(choice.delivery.id);
       unused.add(choice);
     }
@@ -153,7 +186,6 @@ export async function claimRound(
       unused.delete(choice);
       onClaimed(choice.lane, job);
     }
-    return true;
   } finally {
     membership.count(claim, -reserved.size);
     for (const { lane, delivery } of reserved.values()) lanes.release(lane, delivery.size);

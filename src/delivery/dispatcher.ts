@@ -7,10 +7,11 @@ import type { Courier, Parcel } from "../events/courier.js";
 import type { OperationalEvents } from "../events/operational.js";
 import type { Tallies } from "../stats/tallies.js";
 import { type Database, StorageUnavailable } from "../store/database.js";
-import { type PendingDelivery, UNCLAIMED } from "../store/queue.js";
+import { AT_ONCE, type PendingDelivery, UNCLAIMED } from "../store/queue.js";
 import type { Attempts, Ending } from "./attempt.js";
 import { Backlog } from "./backlog.js";
 import { Bodies } from "./bodies.js";
+import type { Owners } from "./gates/owners.js";
 import type { Job, Lane } from "./lane.js";
 import { Lanes } from "./lanes.js";
 import type { Membership } from "./membership.js";
@@ -23,6 +24,7 @@ export interface DispatcherParts {
   database: Database;
   directory: Directory;
   membership: Membership;
+  owners: Owners;
   attempts: Attempts;
   operationalEvents: OperationalEvents;
   tallies: Tallies;
@@ -47,6 +49,7 @@ export class Dispatcher implements Courier {
       onClaimed: (lane, job) => this.#add(lane, job),
       onUnusable: (lane, delivery) => this.#handBack(lane, [{ delivery }]),
       onDoubt: (lane, delivery) => this.#doubt(lane, delivery),
+      wake: (lane) => this.#wake(lane),
     });
     this.#recorder = new Recorder({
       ...parts,
@@ -63,6 +66,7 @@ export class Dispatcher implements Courier {
     for (const parcel of parcels) {
       const { delivery, payload } = parcel;
       const lane = this.#laneOf(parcel);
+      if (lane.gate || parcel.endpoint.isGated) continue;
       if (!payload || (lane.waitingSince < overdue && delivery.kind !== "test")) continue;
       if (!this.#lanes.admit(lane, delivery.size)) continue;
       delivery.claim = membership.claim;
@@ -88,6 +92,7 @@ export class Dispatcher implements Courier {
       const { tenant, delivery, endpoint, payload } = parcel;
       const lane = this.#laneOf(parcel);
       if (delivery.claim === UNCLAIMED || !payload) {
+        if (lane.gate || endpoint.isGated) this.#backlog.gates.announce(lane, tenant);
         this.#backlog.note(lane, delivery.dueAt);
       } else {
         const body = bodies.of(payload, endpoint.profile, tenant.id);
@@ -102,6 +107,7 @@ export class Dispatcher implements Courier {
       lane.age();
       if (lane.room < 0) this.#handBack(lane, lane.ready.splice(lane.room));
       this.#advance(lane);
+      this.#backlog.gates.tend(lane);
       if (lane.isIdle) this.#lanes.drop(lane);
     }
     await this.survey();
@@ -133,9 +139,14 @@ export class Dispatcher implements Courier {
   }
 
   #add(lane: Lane, job: Job): void {
-    if (job.delivery.kind === "test") lane.ready.unshift(job);
+    if (job.delivery.dueAt === AT_ONCE) lane.ready.unshift(job);
     else lane.ready.push(job);
     this.#advance(lane);
+  }
+
+  #wake(lane: Lane): void {
+    this.#advance(lane);
+    this.#backlog.offer(lane);
   }
 
   /** Starts as many of the lane's ready deliveries as it has slots for. */
@@ -156,8 +167,15 @@ export class Dispatcher implements Courier {
       // After any change, only a new claim can tell whether the delivery is still to be made.
       const isCurrent =
         job.tenantVersion === tenant.version && job.delivery.claim === this.parts.membership.claim;
-      if (endpoint && isCurrent) this.#start(lane, job, endpoint);
-      else this.#handBack(lane, [job]);
+      const { gate } = lane;
+      if (!endpoint || !isCurrent || (gate && !this.#backlog.gates.isOwned(gate))) {
+        this.#handBack(lane, [job]);
+      } else if (!gate || gate.mayStart()) {
+        this.#start(lane, job, endpoint);
+      } else {
+        lane.ready.unshift(job);
+        return;
+      }
     }
   }
 
@@ -176,13 +194,17 @@ export class Dispatcher implements Courier {
   }
 
   #start(lane: Lane, job: Job, endpoint: Endpoint): void {
+    const onSent = lane.gate?.start(job.delivery);
+    const onEnd = (ending: Ending): void => {
+      onSent?.();
+      this.#finish(lane, endpoint, ending);
+    };
     try {
-      this.parts.attempts.make(job, lane.tenantId, endpoint, (ending) => {
-        this.#finish(lane, endpoint, ending);
-      });
+      this.parts.attempts.make(job, lane.tenantId, endpoint, onEnd, onSent);
       lane.inFlight++;
       this.#inFlight++;
     } catch (err) {
+      onSent?.();
       // Only a damaged endpoint row gets here. The delivery stays claimed, and so is not lost.
       this.parts.log.error({ delivery: job.delivery.id, err }, "attempt could not start");
       this.parts.membership.count(job.delivery.claim, -1);

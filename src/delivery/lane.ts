@@ -1,5 +1,6 @@
 import type { Timer } from "../base/clock.js";
 import type { PendingDelivery } from "../store/queue.js";
+import type { Gate } from "./gates/gate.js";
 
 export const NEVER = Number.POSITIVE_INFINITY;
 
@@ -37,6 +38,8 @@ export class Lane {
   timer: Timer | undefined;
   /** What `dueAt` was when the read of its backlog that is under way began. */
   readingFrom = NEVER;
+  /** Present while its endpoint has a limit, an order or a circuit that is not closed. */
+  gate: Gate | undefined;
   /** Whether it waits for the tenant's current version. */
   isLoading = false;
   /** Whether its last attempt ran out of time. */
@@ -62,6 +65,7 @@ export class Lane {
   }
 
   get isIdle(): boolean {
+    if (this.gate && !this.gate.isIdle) return false;
     return this.held === 0 && this.#pace === 0 && this.waitingSince === NEVER;
   }
 
@@ -79,6 +83,7 @@ export class Lane {
 
   /** Call while the attempt still counts as in flight. */
   learn(outcome: string): void {
+    this.gate?.learn(outcome);
     this.isStalled = outcome === "timeout";
     this.#pace = this.isStalled ? 0 : this.#pace + 1;
     if (outcome !== "succeeded") this.#slots = Math.max(this.#slots - 1, FEWEST_SLOTS);

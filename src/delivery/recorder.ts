@@ -78,18 +78,20 @@ export class Recorder {
     lingerMs: LINGER_MS,
     maxWeight: 2000,
   });
+  /** The next delivery of a line waits for these, so they do not linger. */
+  readonly #urgent = new Batcher<Entry>((entries) => this.#end(entries), { maxWeight: 2000 });
   #isStopping = false;
 
   constructor(private readonly parts: RecorderParts) {}
 
   add(entry: Entry): void {
-    this.#batches.add(entry);
+    (entry.delivery.line ? this.#urgent : this.#batches).add(entry);
   }
 
   /** What cannot be written now stays claimed, and is sent again once its claim is freed. */
   async stop(): Promise<void> {
     this.#isStopping = true;
-    await this.#batches.idle();
+    await Promise.all([this.#batches.idle(), this.#urgent.idle()]);
   }
 
   async #end(entries: Entry[]): Promise<void> {
@@ -142,7 +144,8 @@ export class Recorder {
     for (const { lane, delivery, attempted } of entries) {
       if (attempted) endings.push(attempted.ending);
       if (!attempted) onWaiting(lane, delivery.dueAt);
-      else if (attempted.ending.status === "pending") onWaiting(lane, attempted.ending.at);
+      else if (attempted.ending.status === "pending" || delivery.line)
+        onWaiting(lane, attempted.ending.at);
     }
     tallies.add(endings);
   }

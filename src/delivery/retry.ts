@@ -18,19 +18,24 @@ function askedWaitMs({ statusCode, retryAfter }: SendResult, now: number): numbe
   return retryAfterMs(retryAfter, now) ?? 0;
 }
 
-/** What becomes of a delivery after an attempt that ended `now`. */
+/** What becomes of a delivery after an attempt that ended `now`. An early one costs it no retry. */
 export function nextStep(
   endpoint: Endpoint,
   delivery: PendingDelivery,
   result: SendResult,
   now: number,
   random: () => number,
+  isEarly = false,
 ): NextStep {
   const { statusCode } = result;
   const verdict = statusCode === null ? "retry" : answerVerdict(endpoint.profile, statusCode);
   if (verdict === "acknowledged") return { status: "succeeded", at: now, disablesEndpoint: false };
 
-  const waitSeconds = endpoint.retrySchedule[delivery.attemptCount];
+  if (isEarly && verdict === "retry") {
+    return { status: "pending", at: delivery.dueAt, disablesEndpoint: false };
+  }
+
+  const waitSeconds = endpoint.retrySchedule[delivery.attemptCount - (delivery.earlyProbes ?? 0)];
   if (verdict !== "retry" || waitSeconds === undefined || delivery.kind === "test") {
     return { status: "failed", at: now, disablesEndpoint: verdict === "disable" };
   }

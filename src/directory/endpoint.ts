@@ -20,6 +20,12 @@ export interface EndpointSettings {
   /** Null leaves it to the profile, as does a null `timeoutSeconds`. */
   retrySchedule: number[] | null;
   timeoutSeconds: number | null;
+  maxInFlight: number | null;
+  /** Requests a second. */
+  rateLimit: number | null;
+  ordered: boolean;
+  /** How often `ordered` has been switched on. */
+  orderRound: number;
   keyVersion: number;
   secretSetAt: number | null;
 }
@@ -58,6 +64,8 @@ export function sealSecrets(
 export class Endpoint {
   readonly settings: EndpointSettings;
   readonly profile: Profile;
+  /** Whether one node sends all its requests, through a gate. */
+  readonly isGated: boolean;
   readonly #sealer: Sealer;
   readonly #subscription: Subscription;
 
@@ -68,6 +76,7 @@ export class Endpoint {
   ) {
     this.settings = JSON.parse(row.settings);
     this.profile = profileNamed(profiles, this.settings.profile);
+    this.isGated = this.isLimited || this.settings.ordered || row.circuit !== "closed";
     this.#sealer = sealer;
     this.#subscription = new Subscription(this.settings.eventTypes);
   }
@@ -78,6 +87,15 @@ export class Endpoint {
 
   get isPull(): boolean {
     return this.settings.url === null;
+  }
+
+  get isLimited(): boolean {
+    return this.settings.maxInFlight !== null || this.settings.rateLimit !== null;
+  }
+
+  /** Whether its backlog must wait, because it is still being put in order. */
+  get isLiningUp(): boolean {
+    return this.settings.ordered && this.row.isRealigning === 1;
   }
 
   get retrySchedule(): readonly number[] {

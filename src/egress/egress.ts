@@ -28,6 +28,8 @@ export interface SendRequest {
   headers: string[];
   body: Buffer;
   timeoutMs: number;
+  /** Called as the request is written to a connection. It must not send another itself. */
+  onSent?: (() => void) | undefined;
 }
 
 const MAX_IDLE_CONNECTIONS = 2048;
@@ -66,7 +68,7 @@ export class Egress {
     const pool = this.#pools.poolFor(destination);
     // Without pipelining, `blocking` only costs undici a further pass over its queue.
     const post = { method: "POST", path: destination.path, headers, body, blocking: false };
-    pool.run(new Exchange(pool, post, timeoutMs, this.#clock, done));
+    pool.run(new Exchange(pool, post, timeoutMs, this.#clock, done, request.onSent));
   }
 
   /** Closes every socket. Requests still under way have ended by the time it resolves. */

@@ -38,6 +38,7 @@ export class Exchange implements Dispatcher.DispatchHandler {
     readonly timeoutMs: number,
     clock: Clock,
     private readonly done: (result: SendResult) => void,
+    private readonly onSent?: () => void,
   ) {
     this.#deadline = clock.after(timeoutMs, () => this.stop(TIMED_OUT));
   }
@@ -55,7 +56,10 @@ export class Exchange implements Dispatcher.DispatchHandler {
     process.nextTick(this.done, this.#answer?.result() ?? resultOf(failure));
   }
 
-  onConnect(): void {}
+  /** undici calls it just before it writes the request. */
+  onConnect(): void {
+    this.onSent?.();
+  }
 
   onResponseStarted(): void {
     this.#answerBegan = true;

@@ -18,6 +18,9 @@ export interface EndpointEdit {
   enabled?: boolean;
   retry_schedule?: number[] | null;
   timeout_seconds?: number | null;
+  max_in_flight?: number | null;
+  rate_limit?: number | null;
+  ordered?: boolean;
 }
 
 export interface EditRules {
@@ -63,6 +66,10 @@ export function applyEdit(
   if (edit.filters) settings.filters = edit.filters;
   if (edit.retry_schedule !== undefined) settings.retrySchedule = edit.retry_schedule;
   if (edit.timeout_seconds !== undefined) settings.timeoutSeconds = edit.timeout_seconds;
+  if (edit.max_in_flight !== undefined) settings.maxInFlight = edit.max_in_flight;
+  if (edit.rate_limit !== undefined) settings.rateLimit = edit.rate_limit;
+  if (edit.ordered && !settings.ordered) settings.orderRound++;
+  if (edit.ordered !== undefined) settings.ordered = edit.ordered;
   if (edit.headers) secrets.headers = checkedHeaders(edit.headers, secrets.headers, draft.profile);
   if (edit.enabled === true) draft.disabledReason = null;
   if (edit.enabled === false) draft.disabledReason ??= DISABLED_ON_REQUEST;
@@ -78,6 +85,9 @@ export function defaultsFor({ profile }: Draft): EndpointEdit {
     enabled: true,
     retry_schedule: null,
     timeout_seconds: null,
+    max_in_flight: null,
+    rate_limit: null,
+    ordered: false,
   };
 }
 

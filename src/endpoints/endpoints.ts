@@ -13,6 +13,7 @@ import {
   insertEndpoint,
   updateEndpoint,
 } from "../store/endpoints.js";
+import { beginRealignment } from "../store/realignment.js";
 import { untilNoConflict } from "../store/sql.js";
 import {
   blankDraft,
@@ -44,6 +45,8 @@ export interface EndpointsParts extends EditRules {
   profiles: Profiles;
   sealer: Sealer;
   clock: Clock;
+  /** Starts making backlogs follow a change of `ordered`. */
+  realign(): void;
 }
 
 export class Endpoints {
@@ -156,10 +159,13 @@ export class Endpoints {
     revise(after);
     if (!isDeepStrictEqual(before, after)) {
       const now = clock.now();
+      const isReordered = before.settings.ordered !== after.settings.ordered;
       await directory.change(tenant, [
         updateEndpoint(endpoint.row, this.#content(tenant, id, after), now),
         ...(cancelsPending(before, after) ? [cancelPending(endpoint.row, now)] : []),
+        ...(isReordered ? [beginRealignment(endpoint.row)] : []),
       ]);
+      if (isReordered) this.parts.realign();
     }
     await directory.lease.outlast();
     return after;

@@ -3,7 +3,13 @@ import type { Endpoint } from "../directory/endpoint.js";
 import type { Tenant } from "../directory/tenant.js";
 import type { SubjectRow } from "../store/documents/subjects.js";
 import type { EventRow, PayloadRow, VariantRow } from "../store/events.js";
-import { type DeliveryKind, type PendingDelivery, UNCLAIMED } from "../store/queue.js";
+import {
+  AT_ONCE,
+  type DeliveryKind,
+  isRequested,
+  type PendingDelivery,
+  UNCLAIMED,
+} from "../store/queue.js";
 import type { Parcel } from "./courier.js";
 import type { EventDraft } from "./draft.js";
 
@@ -19,8 +25,8 @@ const NO_SUBJECTS: readonly SubjectRow[] = [];
 
 export function newDelivery(
   id: string,
-  { row }: Endpoint,
-  event: { id: string; type: string; variant: number },
+  { row, settings }: Endpoint,
+  event: { id: string; type: string; variant: number; resourceId?: string | null },
   size: number,
   kind: DeliveryKind,
 ): PendingDelivery {
@@ -35,9 +41,9 @@ export function newDelivery(
     epoch: row.epoch,
     size,
     claim: UNCLAIMED,
-    // Somebody is watching a test, so it goes ahead of any backlog.
-    dueAt: kind === "test" ? 0 : createdAt(id),
+    dueAt: isRequested(kind) ? AT_ONCE : createdAt(id),
     attemptCount: 0,
+    line: settings.ordered && !isRequested(kind) ? event.resourceId : null,
   };
 }
 

@@ -30,6 +30,11 @@ export class GroupPlan {
     return this.#fannedOut.length === 0 && this.#steps.length === 0;
   }
 
+  /** Whether `lineUp` must see the parcels before the commit. */
+  get hasLines(): boolean {
+    return this.parcels.some(({ delivery }) => delivery.line);
+  }
+
   /** Adds all of a submission and gives its answer, or throws and adds none of it. */
   add({ events, steps }: Submission): Accepted[] {
     const added: FannedOut[] = [];

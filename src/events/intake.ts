@@ -7,6 +7,7 @@ import type { Courier } from "./courier.js";
 import type { Accepted, Submission } from "./draft.js";
 import { GroupPlan } from "./group-plan.js";
 import { KeyHolders } from "./idempotency.js";
+import { lineUp } from "./line-up.js";
 
 const GROUP_BYTES = 2 * 2 ** 20;
 /** What an event's rows cost a commit, besides its data. */
@@ -109,6 +110,7 @@ export class Intake {
 
   async #commit(plan: GroupPlan): Promise<void> {
     const { database, directory, courier } = this.parts;
+    if (plan.hasLines) await lineUp(database, plan.parcels);
     const trustedUntil = directory.lease.begin();
     courier.reserve(plan.parcels);
     try {

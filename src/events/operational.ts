@@ -5,6 +5,7 @@ import type { Database, Step } from "../store/database.js";
 import type { Courier } from "./courier.js";
 import type { EventDraft } from "./draft.js";
 import { GroupPlan } from "./group-plan.js";
+import { lineUp } from "./line-up.js";
 
 /** Something that happened to a tenant, under a type of `catalogue/operational-events.ts`. */
 export interface OperationalEvent {
@@ -37,6 +38,7 @@ export class OperationalEvents {
 
     const plan = new GroupPlan(new Map([[operator.id, operator]]), undefined, ids);
     plan.add({ events: raised.map((event) => draftOf(ids.next(), event)), steps: cause });
+    await lineUp(database, plan.parcels);
     await database.commit(plan.steps());
     dispatch(plan.parcels);
   }

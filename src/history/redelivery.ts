@@ -8,7 +8,7 @@ import { newDelivery } from "../events/fan-out.js";
 import type { Database } from "../store/database.js";
 import { type DeliveryRow, listDeliveries, readDelivery } from "../store/deliveries.js";
 import { checkEvents, type Period } from "../store/events.js";
-import { insertPending } from "../store/queue.js";
+import { type DeliveryKind, insertPending } from "../store/queue.js";
 import {
   type RedeliveryStanding,
   readStandings,
@@ -74,7 +74,12 @@ export class Redeliveries {
         const message = `An event can be redelivered to an endpoint ${BUDGET} times, and this one has been.`;
         throw new Refusal(429, "replay_budget_exhausted", message);
       }
-      const [created] = await this.#repeat(tenant, endpoint, [{ original, standing }]);
+      const [created] = await this.#repeat(
+        tenant,
+        endpoint,
+        [{ original, standing }],
+        "redelivery",
+      );
       return created as DeliveryRow;
     });
   }
@@ -118,16 +123,23 @@ export class Redeliveries {
       const isDue = standing && !standing.covered && standing.redeliveries < BUDGET;
       return isDue ? { original, standing } : [];
     });
-    return repeats.length === 0 ? 0 : (await this.#repeat(tenant, endpoint, repeats)).length;
+    return repeats.length === 0
+      ? 0
+      : (await this.#repeat(tenant, endpoint, repeats, "recovery")).length;
   }
 
-  async #repeat(tenant: Tenant, endpoint: Endpoint, repeats: Repeat[]): Promise<DeliveryRow[]> {
+  async #repeat(
+    tenant: Tenant,
+    endpoint: Endpoint,
+    repeats: Repeat[],
+    kind: DeliveryKind,
+  ): Promise<DeliveryRow[]> {
     const { database, courier, ids } = this.parts;
     const made = repeats.map(({ original, standing }) => {
       const event = { id: original.eventId, type: original.eventType, variant: original.variant };
       return {
         original,
-        delivery: newDelivery(ids.next(), endpoint, event, standing.size, "redelivery"),
+        delivery: newDelivery(ids.next(), endpoint, event, standing.size, kind),
       };
     });
     await database.commit([

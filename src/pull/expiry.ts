@@ -3,7 +3,7 @@ import { SECOND } from "../base/clock.js";
 import { createdAt } from "../base/ids.js";
 import type { Endpoint } from "../directory/endpoint.js";
 import { endpointByRef } from "../directory/tenant.js";
-import { fetchedAt, readUnacknowledged } from "../store/pull.js";
+import { fetchedAt, readFetching, readUnacknowledged } from "../store/pull.js";
 import {
   type Backlog,
   type PendingDelivery,
@@ -58,8 +58,12 @@ async function failSomeUnfetched(parts: PullParts, backlog: Backlog): Promise<bo
   const now = clock.now();
   if (!endpoint || dueAt === null || dueAt + patienceMs(endpoint, false) > now) return false;
 
+  // What only waits for its limits to allow it has not been neglected.
+  const lastFetchAt = endpoint.isLimited
+    ? (await readFetching(database, endpoint.row)).fetchedAt
+    : 0;
   const hasExpired = ({ id, kind, dueAt }: PendingDelivery): boolean =>
-    Math.max(dueAt, createdAt(id)) + patienceMs(endpoint, kind === "test") <= now;
+    Math.max(dueAt, createdAt(id), lastFetchAt) + patienceMs(endpoint, kind === "test") <= now;
   const waiting = await readNextInLine(database, [{ tenantRef, endpointRef, count: STEP }]);
   const endings = waiting
     .filter(hasExpired)

@@ -1,12 +1,14 @@
 import { SECOND } from "../base/clock.js";
+import { keepInFront, PARKED_PER_STEP, sift } from "../delivery/gates/heads.js";
 import type { Endpoint } from "../directory/endpoint.js";
 import type { Tenant } from "../directory/tenant.js";
 import { requestBody } from "../events/body.js";
-import { Conflict } from "../store/database.js";
+import { Conflict, type Database } from "../store/database.js";
 import { readPayloads } from "../store/events.js";
 import { markFetched } from "../store/pull.js";
-import { type PendingDelivery, readNextInLine } from "../store/queue.js";
+import { AT_ONCE, PARKED, type PendingDelivery, readNextInLine } from "../store/queue.js";
 import { checkVersions } from "../store/tenants.js";
+import { readAllowance } from "./limits.js";
 import type { PullParts } from "./parts.js";
 import { printReceipt } from "./receipt.js";
 
@@ -29,6 +31,25 @@ function dueThatFit(candidates: readonly PendingDelivery[], now: number): Pendin
   });
 }
 
+/** The first deliveries that the endpoint's order lets go. */
+async function readHeads(
+  database: Database,
+  endpoint: Endpoint,
+  count: number,
+): Promise<PendingDelivery[]> {
+  const wanted = { tenantRef: endpoint.row.tenantRef, endpointRef: endpoint.row.ref, count };
+  for (;;) {
+    const read = await readNextInLine(database, [wanted]);
+    const open = read.filter(({ dueAt }) =>
+      endpoint.isLiningUp ? dueAt === AT_ONCE : dueAt < PARKED,
+    );
+    const { heads, steps } = await sift(database, endpoint, open);
+    if (steps.length > 0) await database.commit(steps);
+    if (steps.length === 0 || heads.length >= count) return heads.slice(0, count);
+    wanted.count = Math.max(count, PARKED_PER_STEP);
+  }
+}
+
 /** Starts an attempt for each delivery that is due. Conflicts if others got to all of them first. */
 export async function fetchDue(
   { database, attempts, clock }: PullParts,
@@ -36,17 +57,22 @@ export async function fetchDue(
   endpoint: Endpoint,
   limit: number,
 ): Promise<Fetched[]> {
-  const wanted = { tenantRef: tenant.ref, endpointRef: endpoint.row.ref, count: limit };
-  const due = dueThatFit(await readNextInLine(database, [wanted]), clock.now());
+  const allowance = await readAllowance(database, endpoint, clock.now());
+  const count = Math.min(limit, allowance.count);
+  if (count <= 0) return [];
+  const due = dueThatFit(await readHeads(database, endpoint, count), clock.now());
   if (due.length === 0) return [];
   const payloadOf = await readPayloads(database, due);
 
   const { profile, timeoutSeconds } = endpoint;
   const fetchedAt = clock.now();
-  const [, marked] = await database.commit([
+  const results = await database.commit([
     checkVersions([tenant]),
+    ...allowance.spend(due.length),
+    keepInFront(endpoint, due),
     markFetched(due, fetchedAt, fetchedAt + Math.ceil(timeoutSeconds * SECOND)),
   ]);
+  const marked = results.at(-1);
   const missed = new Set(marked?.missed);
   if (missed.size === due.length) throw new Conflict();
 

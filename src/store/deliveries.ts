@@ -1,6 +1,6 @@
 import type { Database, Lookup, Query } from "./database.js";
 import { idsWithin, type Period } from "./events.js";
-import type { DeliveryKind } from "./queue.js";
+import { type DeliveryKind, PARKED } from "./queue.js";
 import type { Attempt } from "./results.js";
 import { and, sql } from "./sql.js";
 
@@ -45,7 +45,7 @@ const IS_LIVE = sql`d.epoch = e.epoch`;
 const FROM_PENDING = sql`
   SELECT ${SHARED_COLUMNS}, d.last_status_code AS "lastStatusCode",
     CASE WHEN ${IS_LIVE} THEN 'pending' ELSE 'cancelled' END AS status,
-    CASE WHEN ${IS_LIVE} THEN d.due_at END AS "dueAt",
+    CASE WHEN ${IS_LIVE} AND d.due_at < ${PARKED} THEN d.due_at END AS "dueAt",
     CASE WHEN NOT ${IS_LIVE} THEN e.cancelled_at END AS "finishedAt"
   FROM waybill.pending d CROSS JOIN waybill.endpoints e WHERE e.ref = d.endpoint_ref`;
 

@@ -1,7 +1,21 @@
 import type { Database, Lookup, Query, Step } from "./database.js";
 import { sql } from "./sql.js";
 
-export interface EndpointRow {
+export const CIRCUITS = ["closed", "open", "recovering"] as const;
+
+/** What Waybill has concluded from an endpoint's attempts. */
+export interface Condition {
+  circuit: (typeof CIRCUITS)[number];
+  circuitSince: number;
+  /** The first failure of trouble that has been announced, and that no success has ended. */
+  failingSince: number | null;
+  /** When that trouble was announced. Enabling the endpoint, or changing its URL, forgets it. */
+  warnedAt: number | null;
+  /** When the tenant's contact was last mailed about trouble. */
+  mailedAt: number | null;
+}
+
+export interface EndpointRow extends Condition {
   ref: number;
   tenantRef: number;
   id: string;
@@ -11,6 +25,8 @@ export interface EndpointRow {
   epoch: number;
   /** Null while the endpoint is enabled. */
   disabledReason: string | null;
+  /** 1 until its backlog has followed a change of `ordered`. */
+  isRealigning: number;
   settings: string;
   sealed: string;
   createdAt: number;
@@ -24,6 +40,9 @@ const BY_TENANT: Lookup<"tenant"> = {
   arguments: { tenant: "integer" },
   text: `
     SELECT ref, tenant_ref AS "tenantRef", id, version, epoch, disabled_reason AS "disabledReason",
+      circuit, circuit_since AS "circuitSince", failing_since AS "failingSince",
+      warned_at AS "warnedAt", mailed_at AS "mailedAt",
+      CASE WHEN realign_after IS NULL THEN 0 ELSE 1 END AS "isRealigning",
       settings, sealed, created_at AS "createdAt", updated_at AS "updatedAt"
     FROM waybill.endpoints WHERE tenant_ref = @tenant AND deleted_at IS NULL ORDER BY ref`,
 };
@@ -65,6 +84,15 @@ export function updateEndpoint(
     UPDATE waybill.endpoints
     SET version = version + 1, disabled_reason = ${disabledReason}, settings = ${settings},
       sealed = ${sealed}, updated_at = ${now}
+    WHERE ${is(endpoint)}`;
+}
+
+export function setCondition(endpoint: Identity, condition: Condition): Step {
+  const { circuit, circuitSince, failingSince, warnedAt, mailedAt } = condition;
+  return sql`
+    UPDATE waybill.endpoints
+    SET circuit = ${circuit}, circuit_since = ${circuitSince}, failing_since = ${failingSince},
+      warned_at = ${warnedAt}, mailed_at = ${mailedAt}
     WHERE ${is(endpoint)}`;
 }
 

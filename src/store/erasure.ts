@@ -1,4 +1,5 @@
 import type { Bulk, Database, Query, Step } from "./database.js";
+import { releaseBehind } from "./lines.js";
 import { sql } from "./sql.js";
 
 /** Every table whose rows belong to an event, by `event_id`, and go with it. */
@@ -52,7 +53,8 @@ const DELETE_EVENTS = [
 /** Erases the events with their deliveries, attempts and stored answers. */
 export function eraseEvents(ids: readonly string[]): Step[] {
   const rows = ids.map((id) => [id]);
-  return DELETE_EVENTS.map((bulk) => ({ bulk, rows }));
+  const deletions = DELETE_EVENTS.map((bulk) => ({ bulk, rows }));
+  return ids.length === 0 ? deletions : [releaseBehind(ids), ...deletions];
 }
 
 /** PostgreSQL makes a join of NOT EXISTS, which stale statistics can turn into a walk of the table. */

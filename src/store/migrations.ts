@@ -73,6 +73,15 @@ const core: Migration = ({ integer, text, uuid, bytes, serialKey, clustered }) =
     epoch ${integer} NOT NULL,
     cancelled_at ${integer},
     disabled_reason ${text},
+    circuit ${text} NOT NULL DEFAULT 'closed',
+    circuit_since ${integer} NOT NULL DEFAULT 0,
+    failing_since ${integer},
+    warned_at ${integer},
+    mailed_at ${integer},
+    realign_after ${uuid},
+    fetches ${integer} NOT NULL DEFAULT 0,
+    fetched_at ${integer} NOT NULL DEFAULT 0,
+    fetch_milli_tokens ${integer},
     settings ${text} NOT NULL,
     sealed ${text} NOT NULL,
     created_at ${integer} NOT NULL,
@@ -80,6 +89,8 @@ const core: Migration = ({ integer, text, uuid, bytes, serialKey, clustered }) =
     deleted_at ${integer}
   );
   CREATE INDEX endpoints_by_tenant ON waybill.endpoints (tenant_ref, id);
+  CREATE INDEX endpoints_to_realign ON waybill.endpoints (realign_after)
+    WHERE realign_after IS NOT NULL;
 
   -- Each version of an endpoint, from the version of its tenant that brought it.
   CREATE TABLE waybill.endpoint_history (
@@ -129,10 +140,15 @@ const core: Migration = ({ integer, text, uuid, bytes, serialKey, clustered }) =
     due_at ${integer} NOT NULL,
     attempt_count ${integer} NOT NULL DEFAULT 0,
     last_status_code ${integer},
+    early_probes ${integer} NOT NULL DEFAULT 0,
+    line ${text},
+    place ${integer},
     PRIMARY KEY (tenant_ref, id)
   ) ${clustered};
   CREATE INDEX pending_queue ON waybill.pending (claim, endpoint_ref, epoch, due_at);
   CREATE INDEX pending_by_event ON waybill.pending (event_id);
+  CREATE INDEX pending_lines ON waybill.pending (endpoint_ref, epoch, line, place, event_id)
+    WHERE line IS NOT NULL;
 
   -- The attempt that finishes a delivery is stored here with it, and any other in attempts.
   CREATE TABLE waybill.finished (

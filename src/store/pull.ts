@@ -1,6 +1,7 @@
-import type { Bulk, Database, Step } from "./database.js";
+import { type Bulk, Conflict, type Database, type Step } from "./database.js";
+import type { EndpointRow } from "./endpoints.js";
 import { PENDING_COLUMNS, type PendingDelivery, TOKEN, tokenOf } from "./queue.js";
-import { sql } from "./sql.js";
+import { required, sql } from "./sql.js";
 
 /*
  * No node holds a fetched delivery. Its `claim` is minus the time of the fetch, which no start and
@@ -49,4 +50,34 @@ export function readUnacknowledged(
     SELECT ${PENDING_COLUMNS}, ${tenantId} AS "tenantId" FROM waybill.pending p
     WHERE p.claim < 0 AND p.due_at <= ${now} AND ${tenantId} IS NOT NULL
     LIMIT ${limit}`);
+}
+
+/** What the limits of a pull endpoint are judged by. */
+export interface Fetching {
+  /** Requests that are fetched, and not yet acknowledged or timed out. */
+  open: number;
+  fetches: number;
+  fetchedAt: number;
+  /** What the last fetch left of the rate limit's bucket. */
+  milliTokens: number | null;
+}
+
+export async function readFetching(
+  database: Database,
+  { ref }: Pick<EndpointRow, "ref">,
+): Promise<Fetching> {
+  const [row] = await database.read<Fetching>(sql`
+    SELECT fetches, fetched_at AS "fetchedAt", fetch_milli_tokens AS "milliTokens",
+      (SELECT count(*) FROM waybill.pending WHERE claim < 0 AND endpoint_ref = ${ref}) AS open
+    FROM waybill.endpoints WHERE ref = ${ref}`);
+  if (!row) throw new Conflict();
+  return row;
+}
+
+/** Conflicts if there has been another fetch since `fetches` was read. */
+export function countFetch({ ref }: Pick<EndpointRow, "ref">, after: Fetching): Step {
+  return required(sql`
+    UPDATE waybill.endpoints
+    SET fetches = fetches + 1, fetched_at = ${after.fetchedAt}, fetch_milli_tokens = ${after.milliTokens}
+    WHERE ref = ${ref} AND fetches = ${after.fetches}`);
 }

@@ -1,7 +1,17 @@
-import type { Bulk, Database, Lookup, Step } from "./database.js";
+import type { Bulk, Database, Lookup, Step, Value } from "./database.js";
+import type { Condition } from "./endpoints.js";
 import { sql } from "./sql.js";
 
-export type DeliveryKind = "first" | "test" | "redelivery";
+export type DeliveryKind = "first" | "test" | "redelivery" | "recovery";
+
+/** Somebody is watching such a delivery, so it passes any backlog, order or open circuit. */
+export const isRequested = (kind: DeliveryKind): boolean =>
+  kind === "test" || kind === "redelivery";
+
+/** The `dueAt` of a requested delivery's first attempt. */
+export const AT_ONCE = 0;
+/** Added to the `dueAt` of a delivery that waits for another, which puts it beyond every read. */
+export const PARKED = 2 ** 50;
 
 /** The `claim` of a delivery that no node holds. */
 export const UNCLAIMED = 0;
@@ -22,13 +32,21 @@ export interface PendingDelivery {
   claim: number;
   dueAt: number;
   attemptCount: number;
+  /** How many of those attempts were probes that came before it was due, and so cost it no retry. */
+  earlyProbes?: number;
+  /** Its resource, if it is delivered in order. */
+  line?: string | null;
+  /** Where it joins that line. */
+  place?: number;
 }
 
 /** An endpoint that has deliveries which nobody holds. */
 export interface Backlog {
   tenantId: string;
   tenantRef: number;
+  tenantVersion: number;
   endpointRef: number;
+  circuit: Condition["circuit"];
   /** When the first of them is due, or null if all are cancelled. */
   dueAt: number | null;
   /** 1 if some are cancelled, and have yet to be moved to history. */
@@ -40,7 +58,7 @@ export interface Backlog {
 export const PENDING_COLUMNS = sql`
   p.tenant_ref AS "tenantRef", p.id, p.event_id AS "eventId", p.event_type AS "eventType",
   p.endpoint_ref AS "endpointRef", p.kind, p.variant, p.epoch, p.size, p.claim,
-  p.due_at AS "dueAt", p.attempt_count AS "attemptCount"`;
+  p.due_at AS "dueAt", p.attempt_count AS "attemptCount", p.early_probes AS "earlyProbes", p.line`;
 
 export const TOKEN = {
   tenant_ref: "integer",
@@ -68,6 +86,8 @@ const INSERT: Bulk = {
   onMiss: "conflict",
 };
 
+const INSERT_IN_LINES: Bulk = { ...INSERT, set: { ...INSERT.set, line: "text", place: "integer" } };
+
 const PASS_CLAIM: Bulk = {
   action: "update",
   table: "waybill.pending",
@@ -76,15 +96,23 @@ const PASS_CLAIM: Bulk = {
   onMiss: "report",
 };
 
-const NEXT_IN_LINE: Lookup<"tenantRef" | "endpointRef" | "count"> = {
-  arguments: { tenantRef: "integer", endpointRef: "integer", count: "integer" },
-  text: `
+type Wanted = Record<"tenantRef" | "endpointRef" | "count", number>;
+
+const CANDIDATES = `
     SELECT ${PENDING_COLUMNS.text},
       (SELECT version FROM waybill.tenants WHERE ref = @tenantRef) AS "tenantVersion"
     FROM waybill.pending p
     WHERE p.claim = ${UNCLAIMED} AND p.endpoint_ref = @endpointRef AND p.epoch =
-      (SELECT epoch FROM waybill.endpoints WHERE ref = @endpointRef AND tenant_ref = @tenantRef)
-    ORDER BY p.due_at LIMIT @count`,
+      (SELECT epoch FROM waybill.endpoints WHERE ref = @endpointRef AND tenant_ref = @tenantRef)`;
+
+const NEXT_IN_LINE: Lookup<keyof Wanted> = {
+  arguments: { tenantRef: "integer", endpointRef: "integer", count: "integer" },
+  text: `${CANDIDATES} ORDER BY p.due_at LIMIT @count`,
+};
+
+const NEWEST_DUE: Lookup<keyof Wanted | "now"> = {
+  arguments: { ...NEXT_IN_LINE.arguments, now: "integer" },
+  text: `${CANDIDATES} AND p.due_at <= @now ORDER BY p.due_at DESC LIMIT @count`,
 };
 
 export function tokenOf({
@@ -97,7 +125,7 @@ export function tokenOf({
 }
 
 export function insertPending(deliveries: readonly PendingDelivery[]): Step {
-  const rows = deliveries.map((delivery) => [
+  const rows = deliveries.map((delivery): Value[] => [
     delivery.tenantRef,
     delivery.id,
     delivery.eventId,
@@ -110,7 +138,11 @@ export function insertPending(deliveries: readonly PendingDelivery[]): Step {
     delivery.claim,
     delivery.dueAt,
   ]);
-  return { bulk: INSERT, rows };
+  if (!deliveries.some(({ line }) => line)) return { bulk: INSERT, rows };
+  for (const [index, { line = null, place = null }] of deliveries.entries()) {
+    rows[index]?.push(line, place);
+  }
+  return { bulk: INSERT_IN_LINES, rows };
 }
 
 /** Gives the deliveries a new claim, and reports those that have changed since they were read. */
@@ -127,9 +159,20 @@ export type Candidate = PendingDelivery & { tenantVersion: number };
 /** Each endpoint's first `count` unclaimed deliveries by due time, whether due yet or not. */
 export function readNextInLine(
   database: Database,
-  wanted: readonly { tenantRef: number; endpointRef: number; count: number }[],
+  wanted: readonly Wanted[],
 ): Promise<Candidate[]> {
   return database.readEach(NEXT_IN_LINE, wanted);
+}
+
+export function readNewestDue(
+  database: Database,
+  wanted: readonly Wanted[],
+  now: number,
+): Promise<Candidate[]> {
+  return database.readEach(
+    NEWEST_DUE,
+    wanted.map((it) => ({ ...it, now })),
+  );
 }
 
 /** Jumps through the index from endpoint to endpoint, so a backlog's length costs nothing. */
@@ -143,6 +186,7 @@ export function readBacklogs(database: Database): Promise<Backlog[]> {
       FROM waiting WHERE waiting.ref IS NOT NULL
     )
     SELECT t.id AS "tenantId", t.ref AS "tenantRef", e.ref AS "endpointRef", e.is_pull AS "isPull",
+      t.version AS "tenantVersion", e.circuit,
       (SELECT min(due_at) ${unclaimed} AND endpoint_ref = e.ref AND epoch = e.epoch) AS "dueAt",
       CASE WHEN (SELECT min(epoch) ${unclaimed} AND endpoint_ref = e.ref) < e.epoch
         THEN 1 ELSE 0 END AS "hasCancelled"

@@ -1,4 +1,5 @@
 import type { Bulk, Database, Lookup, Step, Value } from "./database.js";
+import { isInLine, type LineKey, releaseNext } from "./lines.js";
 import { PENDING_COLUMNS, type PendingDelivery, TOKEN, tokenOf, UNCLAIMED } from "./queue.js";
 import { sql } from "./sql.js";
 
@@ -18,6 +19,8 @@ export interface AttemptResult {
   status: "pending" | "succeeded" | "failed";
   /** When the next attempt is due, or else when the delivery finished. */
   at: number;
+  /** Whether it was a probe that came before the delivery was due. */
+  isEarly?: boolean;
 }
 
 export type CancelledDelivery = PendingDelivery & {
@@ -69,6 +72,7 @@ const RESCHEDULE: Bulk = {
     attempt_count: "integer",
     due_at: "integer",
     last_status_code: "integer",
+    early_probes: "integer",
   },
   onMiss: "conflict",
 };
@@ -103,13 +107,17 @@ export function recordResults(results: readonly AttemptResult[]): Step[] {
   const finished: Value[][] = [];
   const rescheduled: Value[][] = [];
   const attempts: Value[][] = [];
-  for (const { delivery, attempt, status, at } of results) {
+  const leftLines: (PendingDelivery & LineKey & { at: number })[] = [];
+  for (const { delivery, attempt, status, at, isEarly } of results) {
     const number = delivery.attemptCount + 1;
     if (status === "pending") {
-      rescheduled.push([...tokenOf(delivery), UNCLAIMED, number, at, attempt.statusCode]);
+      const earlyProbes = (delivery.earlyProbes ?? 0) + (isEarly ? 1 : 0);
+      const { statusCode } = attempt;
+      rescheduled.push([...tokenOf(delivery), UNCLAIMED, number, at, statusCode, earlyProbes]);
       attempts.push([delivery.eventId, delivery.id, number, ...attemptValues(attempt)]);
     } else {
       ended.push(tokenOf(delivery));
+      if (isInLine(delivery)) leftLines.push({ ...delivery, at });
       finished.push(finishedRow(delivery, status, at, number, ...attemptValues(attempt)));
     }
   }
@@ -118,6 +126,7 @@ export function recordResults(results: readonly AttemptResult[]): Step[] {
     { bulk: RESCHEDULE, rows: rescheduled },
     { bulk: INSERT_FINISHED, rows: finished },
     { bulk: INSERT_ATTEMPTS, rows: attempts },
+    ...releaseNext(leftLines),
   ];
 }
 

@@ -56,6 +56,8 @@ export async function addDeliveries(
       claim: UNCLAIMED,
       dueAt: index,
       attemptCount: 0,
+      earlyProbes: 0,
+      line: null,
       ...changes[index],
     }),
   );

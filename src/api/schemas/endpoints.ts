@@ -50,6 +50,23 @@ const RetrySchedule = Type.Array(
 
 const TimeoutSeconds = Type.Number({ minimum: 1, maximum: 60, [EXPECTED]: "from 1 to 60 seconds" });
 
+const IN_FLIGHT = { [EXPECTED]: "a whole number from 1 to 10000, or null for no cap" };
+const MaxInFlight = Nullable(Type.Integer({ minimum: 1, maximum: 10_000, ...IN_FLIGHT }), {
+  description: "The most requests that may be open at once, over all nodes.",
+  ...IN_FLIGHT,
+});
+
+const RATE = { [EXPECTED]: "from 0.001 to 100000 requests a second, or null for no limit" };
+const RateLimit = Nullable(Type.Number({ minimum: 0.001, maximum: 100_000, ...RATE }), {
+  description: "The most requests a second, over all nodes.",
+  ...RATE,
+});
+
+const Ordered = Type.Boolean({
+  description: "Delivers the events of each `resource_id` one at a time, in the order accepted.",
+  [EXPECTED]: "true or false",
+});
+
 const KeyVersion = Type.Integer({
   minimum: 1,
   maximum: 2 ** 31 - 1,
@@ -74,6 +91,9 @@ const SETTINGS = {
   enabled: Type.Optional(Type.Boolean()),
   retry_schedule: Type.Optional(Nullable(RetrySchedule, PROFILES_OWN)),
   timeout_seconds: Type.Optional(Nullable(TimeoutSeconds, PROFILES_OWN)),
+  max_in_flight: Type.Optional(MaxInFlight),
+  rate_limit: Type.Optional(RateLimit),
+  ordered: Type.Optional(Ordered),
 };
 
 export const EndpointInput = Closed(
@@ -112,6 +132,9 @@ export const EndpointAnswer = Closed(
     }),
     retry_schedule: RetrySchedule,
     timeout_seconds: TimeoutSeconds,
+    max_in_flight: MaxInFlight,
+    rate_limit: RateLimit,
+    ordered: Ordered,
     secret_set_at: Nullable(Time, { description: "Null for unsigned delivery." }),
     key_version: KeyVersion,
     created_at: Time,

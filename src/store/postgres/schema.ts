@@ -41,6 +41,13 @@ const core = (): string => `
     release text NOT NULL
   );
 
+  -- Which node sends to each endpoint that has a limit, an order or a circuit that is not closed.
+  CREATE TABLE waybill.owners (
+    endpoint_ref bigint PRIMARY KEY,
+    claim bigint NOT NULL,
+    token text NOT NULL
+  );
+
   ${OUTBOX_SCHEMA}
   ALTER TABLE waybill.outbox SET (${CHURNING});
 
