@@ -20,6 +20,7 @@ export interface Config {
   profiles?: Profile[] | undefined;
   retentionDays: number;
   resultsRetentionDays?: number | undefined;
+  auditRetentionDays?: number | undefined;
   brandName?: string | undefined;
   /** A file's path. */
   brandLogo?: string | undefined;
@@ -29,4 +30,6 @@ export interface Config {
   logLevel: LogLevel;
   operatorKey?: string | undefined;
   masterKey?: Buffer | undefined;
+  /** The key that a rotation is to lead to. */
+  newMasterKey?: Buffer | undefined;
 }

@@ -4,6 +4,7 @@ import { addHealthRoutes } from "./api/health.js";
 import { createHttpServer, listen, stopListening } from "./api/http-server.js";
 import { addApiRoutes } from "./api/route-table.js";
 import type { Services } from "./api/services.js";
+import { auditRetentionChore } from "./audit/retention.js";
 import { Chore, type ChoreDefinition } from "./base/chore.js";
 import { type Clock, systemClock } from "./base/clock.js";
 import { Ids } from "./base/ids.js";
@@ -40,6 +41,7 @@ import { Smtp } from "./mail/smtp.js";
 import { pullExpiryChore } from "./pull/expiry.js";
 import { Pulls } from "./pull/pulls.js";
 import { WaitingPolls } from "./pull/waiting-polls.js";
+import { MasterKeys } from "./rotation/master-keys.js";
 import { openSealer } from "./secrets/master-key.js";
 import { Tallies } from "./stats/tallies.js";
 import { rollupRetentionChore } from "./stats/upkeep.js";
@@ -115,10 +117,12 @@ async function startOn(database: Database, config: Config, given: Surroundings):
 
   const ids = new Ids(clock);
   const profiles = new Profiles(database);
-  const sealer = await openSealer(database, config.masterKey, config.data);
-  for (const profile of await storeProfiles(database, config.profiles ?? [])) {
+  const sealer = await openSealer(database, config);
+  for (const profile of await storeProfiles({ database, ids }, config.profiles ?? [])) {
     log.info({ profile }, "a new or changed profile is stored");
   }
+  const masterKeys = new MasterKeys({ database, sealer, ids, log }, config);
+  await masterKeys.announce();
   const directory = new Directory(database, profiles, sealer);
   const tallies = new Tallies(database, clock);
   const core = { clock, ids, log, database, profiles, directory, tallies };
@@ -153,6 +157,7 @@ async function startOn(database: Database, config: Config, given: Surroundings):
   addChore(retentionChore(database, clock, config.retentionDays));
   addChore(tallies.chore);
   addChore(rollupRetentionChore(database, clock, config.retentionDays));
+  addChore(auditRetentionChore(database, clock, config.auditRetentionDays));
   const tenantErasure = addChore(
     tenantErasureChore(database, clock, (ref, signal) => new Purge(database, signal).tenant(ref)),
   );
@@ -169,6 +174,7 @@ async function startOn(database: Database, config: Config, given: Surroundings):
     credits,
     mailer,
     keys,
+    masterKeys,
     sessions: new Sessions(database, clock, config.operatorKey),
     branding: loadBranding(config),
     publicUrl: () => config.publicUrl ?? url,
@@ -192,6 +198,7 @@ async function startOn(database: Database, config: Config, given: Surroundings):
   if (delivers) await cluster?.join(intake, () => dispatcher.survey());
   for (const chore of chores) chore.wake();
   mailer.wake();
+  masterKeys.wake();
 
   async function stop(): Promise<void> {
     waitingPolls.stop();
@@ -208,6 +215,7 @@ async function startOn(database: Database, config: Config, given: Surroundings):
     await dispatcher.close();
     await tallies.save().catch((err: unknown) => log.error({ err }, "statistics not saved"));
     await cluster?.leave();
+    await masterKeys.stop();
     await egress.close();
     await database.close();
   }

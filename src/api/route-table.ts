@@ -3,6 +3,7 @@ import { handlerFor, send } from "./handler.js";
 import { openApiDocument } from "./openapi.js";
 import { BodyBudget } from "./request-body.js";
 import { API_PREFIX, type Route } from "./route.js";
+import { auditRoutes } from "./routes/audit.js";
 import { consoleRoutes } from "./routes/console.js";
 import { creditRoutes } from "./routes/credits.js";
 import { deliveryRoutes } from "./routes/deliveries.js";
@@ -13,6 +14,7 @@ import { eventRoutes } from "./routes/events.js";
 import { explanationRoutes } from "./routes/explanations.js";
 import { keyRoutes } from "./routes/keys.js";
 import { linkRoutes } from "./routes/links.js";
+import { masterKeyRoutes } from "./routes/master-key.js";
 import { pdfRoutes } from "./routes/pdfs.js";
 import { profileRoutes } from "./routes/profiles.js";
 import { pullRoutes } from "./routes/pull.js";
@@ -22,7 +24,8 @@ import { tenantRoutes } from "./routes/tenants.js";
 import type { Services } from "./services.js";
 export const ROUTE_GROUPS: Readonly<Record<string, readonly Route[]>> = {
   Tenants: tenantRoutes,
-  Keys: keyRoutes,
+  Keys: [...keyRoutes, ...masterKeyRoutes],
+  "Audit log": auditRoutes,
   Endpoints: [...endpointRoutes, ...profileRoutes],
   Events: [...eventRoutes, ...eventTypeRoutes],
   "Pull endpoints": pullRoutes,

@@ -10,6 +10,7 @@ import type { Intake } from "../events/intake.js";
 import type { Redeliveries } from "../history/redelivery.js";
 import type { Mailer } from "../mail/mailer.js";
 import type { Pulls } from "../pull/pulls.js";
+import type { MasterKeys } from "../rotation/master-keys.js";
 import type { Tallies } from "../stats/tallies.js";
 import type { Database } from "../store/database.js";
 import type { Keys } from "../tenants/keys.js";
@@ -26,6 +27,7 @@ export interface Services {
   readonly profiles: Profiles;
   readonly directory: Directory;
   readonly keys: Keys;
+  readonly masterKeys: MasterKeys;
   readonly sessions: Sessions;
   readonly branding: Branding;
   /** `--public-url`, or else where the server listens. */

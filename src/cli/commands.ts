@@ -25,6 +25,16 @@ export const COMMANDS: Record<string, CommandEntry[]> = {
       load: async () => (await import("./console-link.js")).consoleLinkCommand(),
     },
     {
+      name: "backup",
+      description: "copy a SQLite installation to one file, also while it runs",
+      load: async () => (await import("./backup.js")).backupCommand(),
+    },
+    {
+      name: "restore",
+      description: "check a backup, and restore it into an empty data folder",
+      load: async () => (await import("./backup.js")).restoreCommand(),
+    },
+    {
       name: "migrate",
       description: "move a stopped SQLite installation to an empty PostgreSQL",
       load: async () => (await import("./migrate.js")).migrateCommand(),
@@ -70,6 +80,16 @@ export const COMMANDS: Record<string, CommandEntry[]> = {
       name: "recover",
       description: "redeliver all that an endpoint missed in a period",
       load: async () => (await import("./recover.js")).recoverCommand(),
+    },
+    {
+      name: "audit",
+      description: "see who changed which endpoint, secret, key or setting",
+      load: async () => (await import("./audit.js")).auditCommand(),
+    },
+    {
+      name: "master-key",
+      description: "rotate the key that seals secrets, with no downtime",
+      load: async () => (await import("./master-key.js")).masterKeyCommand(),
     },
   ],
   "Build a receiver:": [

@@ -1,4 +1,5 @@
 import { showKey } from "../api/routes/keys.js";
+import { commandUser } from "../audit/actor.js";
 import { systemClock } from "../base/clock.js";
 import { Ids } from "../base/ids.js";
 import type { NewKey } from "../client/index.js";
@@ -8,7 +9,11 @@ import { visit, type Whereabouts } from "./visit.js";
 
 export function createPlatformKey(where: Whereabouts, request: KeyRequest): Promise<NewKey> {
   return visit(where, async (database) => {
-    const made = await new Keys(database, new Ids(systemClock)).create(PLATFORM_REF, request);
+    const made = await new Keys(database, new Ids(systemClock)).create(
+      PLATFORM_REF,
+      request,
+      commandUser(),
+    );
     return { ...showKey(made), key: made.key };
   });
 }

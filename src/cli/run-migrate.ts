@@ -1,6 +1,7 @@
 import { join, resolve } from "node:path";
 import { SECOND } from "../base/clock.js";
-import { MASTER_KEY_FILE, parseMasterKey } from "../secrets/master-key.js";
+import { MASTER_KEY_FILE } from "../secrets/key-file.js";
+import { masterKeysFromVariables } from "../secrets/master-key.js";
 import { type Transfer, transfer } from "../transfer/transfer.js";
 
 /** A line for each table, and one a second for a table that takes longer. */
@@ -15,15 +16,16 @@ function progressPrinter(): Transfer["onProgress"] {
 
 export async function runMigrate({ from, to }: { from: string; to: string }): Promise<void> {
   const folder = resolve(from);
-  const given = process.env.WAYBILL_MASTER_KEY;
-  const masterKey = given === undefined ? undefined : parseMasterKey(given);
+  const keys = masterKeysFromVariables();
   const hasCopied = await transfer({
     folder,
     databaseUrl: to,
-    masterKey,
+    keys,
     onProgress: progressPrinter(),
   });
-  const key = masterKey ? "the same as now" : `the content of ${join(folder, MASTER_KEY_FILE)}`;
+  const key = keys.masterKey
+    ? "the same as now"
+    : `the content of ${join(folder, MASTER_KEY_FILE)}`;
   console.log(
     hasCopied
       ? "The installation is moved, and every table's count matches."

@@ -5,7 +5,7 @@ import type { Config } from "../config.js";
 import { parseTrustedDestination } from "../egress/trust.js";
 import { readProfileFiles } from "../endpoints/own-profiles.js";
 import { parseMailSettings } from "../mail/settings.js";
-import { parseMasterKey } from "../secrets/master-key.js";
+import { masterKeysFromVariables } from "../secrets/master-key.js";
 import { type Server, startServer } from "../server.js";
 import { isUsableKey, MIN_PLATFORM_KEY_LENGTH } from "../tenants/keys.js";
 import { consoleUrl, LINK_MINUTES, OPERATOR_SCOPE } from "../tenants/sessions.js";
@@ -19,7 +19,6 @@ type Flags = Omit<Config, "trustDestination"> & {
 
 function toConfig({ smtpUrl, mailFrom, profile = [], ...flags }: Flags): Config {
   const operatorKey = process.env.WAYBILL_OPERATOR_KEY?.trim();
-  const masterKey = process.env.WAYBILL_MASTER_KEY;
   if (operatorKey !== undefined && !isUsableKey(operatorKey, MIN_PLATFORM_KEY_LENGTH)) {
     throw new SetupError(
       `WAYBILL_OPERATOR_KEY must be ${MIN_PLATFORM_KEY_LENGTH} or more ASCII characters, with no spaces. Make one with: openssl rand -hex 32`,
@@ -32,7 +31,7 @@ function toConfig({ smtpUrl, mailFrom, profile = [], ...flags }: Flags): Config 
     profiles: readProfileFiles(profile),
     mail: parseMailSettings(smtpUrl, mailFrom),
     operatorKey,
-    masterKey: masterKey === undefined ? undefined : parseMasterKey(masterKey),
+    ...masterKeysFromVariables(),
   };
 }
 

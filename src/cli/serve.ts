@@ -19,6 +19,7 @@ Variables:
                         the first start makes one and prints it once
   WAYBILL_MASTER_KEY    32 bytes in Base64 that seal secrets; without it, one is
                         made and kept in the data folder; PostgreSQL requires it
+  WAYBILL_NEW_MASTER_KEY  the key to rotate to; see waybill master-key
 
 Examples:
   waybill serve
@@ -58,6 +59,9 @@ export function serveCommand(): Command {
       "--results-retention-days <days>",
       "how long tasks, documents and PDFs are kept after their last change (default: for ever)",
     ).argParser(parseDays),
+    flag("--audit-retention-days <days>", "how long the audit log is kept")
+      .default(365)
+      .argParser(parseDays),
     ...consoleFlags(),
     // No parser here: its refusal would print the URL, with the password.
     flag("--smtp-url <url>", "the mail server: smtp://HOST:PORT or smtps://USER:PASSWORD@HOST"),

@@ -1,3 +1,4 @@
+import { AuditLog } from "./resources/audit-log.js";
 import { ConsoleAccess } from "./resources/console.js";
 import { Credits } from "./resources/credits.js";
 import { Deliveries } from "./resources/deliveries.js";
@@ -8,6 +9,7 @@ import { Events } from "./resources/events.js";
 import { Explanations } from "./resources/explanations.js";
 import { Keys } from "./resources/keys.js";
 import { Links } from "./resources/links.js";
+import { MasterKey } from "./resources/master-key.js";
 import { PlatformKeys } from "./resources/platform-keys.js";
 import { Profiles } from "./resources/profiles.js";
 import { Pull } from "./resources/pull.js";
@@ -22,6 +24,8 @@ export class Waybill {
   readonly credits: Credits;
   readonly keys: Keys;
   readonly platformKeys: PlatformKeys;
+  readonly masterKey: MasterKey;
+  readonly auditLog: AuditLog;
   readonly endpoints: Endpoints;
   readonly events: Events;
   readonly deliveries: Deliveries;
@@ -41,6 +45,8 @@ export class Waybill {
     this.credits = new Credits(transport);
     this.keys = new Keys(transport);
     this.platformKeys = new PlatformKeys(transport);
+    this.masterKey = new MasterKey(transport);
+    this.auditLog = new AuditLog(transport);
     this.endpoints = new Endpoints(transport);
     this.events = new Events(transport);
     this.deliveries = new Deliveries(transport);

@@ -1,3 +1,6 @@
+import type { Actor } from "../audit/actor.js";
+import { auditStep, changesBetween } from "../audit/entry.js";
+import type { Ids } from "../base/ids.js";
 import { invalid } from "../base/refusal.js";
 import type { Directory } from "../directory/directory.js";
 import { detailsOf, type Tenant } from "../directory/tenant.js";
@@ -35,9 +38,10 @@ export async function readAccount({ database, directory }: Parts, id: string): P
 
 /** A setting that is left out keeps its value. */
 export async function changeSettings(
-  parts: Parts,
+  parts: Parts & { ids: Ids },
   tenantId: string,
   given: Partial<CreditSettings>,
+  actor: Actor,
 ): Promise<Account> {
   if (given.thresholds?.some((percent, index, all) => percent <= (all[index - 1] ?? 0))) {
     throw invalid("thresholds must increase, with none given twice, such as [50, 90].");
@@ -48,7 +52,14 @@ export async function changeSettings(
     const settings = withReported(before, tidied);
     const text = JSON.stringify(settings);
     if (text !== JSON.stringify(before)) {
-      await parts.directory.change(tenant, [putCreditSettings(tenant.ref, text)]);
+      const entry = auditStep(parts.ids, {
+        actor,
+        tenant: tenant.ref,
+        action: "credit_settings.updated",
+        targetId: tenant.id,
+        changes: changesBetween(before, settings),
+      });
+      await parts.directory.change(tenant, [putCreditSettings(tenant.ref, text), entry]);
     }
     return { tenant, settings };
   });

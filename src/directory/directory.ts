@@ -1,9 +1,10 @@
 import { LRUCache } from "lru-cache";
 import { Batcher, type Waiter } from "../base/batcher.js";
 import { Refusal } from "../base/refusal.js";
+import { followRotation } from "../secrets/master-key.js";
 import type { Sealer } from "../secrets/sealer.js";
 import { CacheLease } from "../store/cache-lease.js";
-import type { Database, Step } from "../store/database.js";
+import { Conflict, type Database, type Step } from "../store/database.js";
 import { keepEndpointHistory } from "../store/endpoint-history.js";
 import { type EndpointRow, readEndpoints } from "../store/endpoints.js";
 import { advanceVersion, readTenants, type TenantRow } from "../store/tenants.js";
@@ -93,6 +94,10 @@ export class Directory {
         ...steps,
         ...keepEndpointHistory(tenant.ref),
       ]);
+    } catch (error) {
+      // What the caller has sealed may be what is outdated.
+      if (error instanceof Conflict) await followRotation(this.database, this.sealer);
+      throw error;
     } finally {
       this.forget(tenant.id);
     }

@@ -49,7 +49,7 @@ export function profileNamed(profiles: ProfilesByName, name: string): Profile {
   return profile;
 }
 
-const sealOwner = (tenantRef: number, id: string): string => `endpoint ${tenantRef} ${id}`;
+export const sealOwner = (tenantRef: number, id: string): string => `endpoint ${tenantRef} ${id}`;
 
 export function sealSecrets(
   sealer: Sealer,

@@ -1,11 +1,15 @@
 import { isDeepStrictEqual } from "node:util";
+import type { Actor } from "../audit/actor.js";
+import { type AuditEntry, auditStep } from "../audit/entry.js";
 import type { Clock } from "../base/clock.js";
+import type { Ids } from "../base/ids.js";
 import { invalid, Refusal } from "../base/refusal.js";
 import type { Directory } from "../directory/directory.js";
 import { type Endpoint, sealSecrets } from "../directory/endpoint.js";
 import { holdingProfile, type Profiles } from "../directory/profiles.js";
 import { findEndpoint, requireEndpoint, type Tenant } from "../directory/tenant.js";
 import type { Sealer } from "../secrets/sealer.js";
+import type { Step } from "../store/database.js";
 import {
   cancelPending,
   deleteEndpoint,
@@ -13,8 +17,10 @@ import {
   insertEndpoint,
   updateEndpoint,
 } from "../store/endpoints.js";
+import { stillSeals } from "../store/master-keys.js";
 import { beginRealignment } from "../store/realignment.js";
 import { untilNoConflict } from "../store/sql.js";
+import { describeEdit } from "./audit.js";
 import {
   blankDraft,
   checkedOverlap,
@@ -47,6 +53,7 @@ export interface EndpointsParts extends EditRules {
   clock: Clock;
   /** Starts making backlogs follow a change of `ordered`. */
   realign(): void;
+  ids: Ids;
 }
 
 export class Endpoints {
@@ -57,11 +64,13 @@ export class Endpoints {
     tenantId: string,
     id: string,
     definition: EndpointDefinition,
+    actor: Actor,
   ): Promise<{ endpoint: Endpoint; created?: { secret: string | null } }> {
     const created = await untilNoConflict(async () => {
       const tenant = await this.parts.directory.require(tenantId);
-      if (!findEndpoint(tenant, id)) return { secret: await this.#create(tenant, id, definition) };
-      await this.#revise(tenant, id, (draft) => this.#define(draft, definition, tenantId));
+      if (!findEndpoint(tenant, id))
+        return { secret: await this.#create(tenant, id, definition, actor) };
+      await this.#revise(tenant, id, actor, (draft) => this.#define(draft, definition, tenantId));
       return undefined;
     });
     return { endpoint: await this.get(tenantId, id), created };
@@ -71,8 +80,10 @@ export class Endpoints {
     return requireEndpoint(await this.parts.directory.require(tenantId), id);
   }
 
-  async edit(tenantId: string, id: string, edit: EndpointEdit): Promise<Endpoint> {
-    await this.#change(tenantId, id, (draft) => applyEdit(draft, edit, tenantId, this.parts));
+  async edit(tenantId: string, id: string, edit: EndpointEdit, actor: Actor): Promise<Endpoint> {
+    await this.#change(tenantId, id, actor, (draft) =>
+      applyEdit(draft, edit, tenantId, this.parts),
+    );
     return this.get(tenantId, id);
   }
 
@@ -80,8 +91,9 @@ export class Endpoints {
     tenantId: string,
     id: string,
     request: { secret?: string; overlap_seconds?: number },
+    actor: Actor,
   ): Promise<Draft> {
-    return this.#change(tenantId, id, (draft) => {
+    return this.#change(tenantId, id, actor, (draft) => {
       const overlap = checkedOverlap(draft.profile, request.overlap_seconds);
       setSecret(
         draft,
@@ -92,18 +104,19 @@ export class Endpoints {
     });
   }
 
-  async clearSecret(tenantId: string, id: string): Promise<void> {
-    await this.#change(tenantId, id, (draft) => {
+  async clearSecret(tenantId: string, id: string, actor: Actor): Promise<void> {
+    await this.#change(tenantId, id, actor, (draft) => {
       setSecret(draft, checkedSecret(draft.profile, null), this.parts.clock.now());
     });
   }
 
-  async delete(tenantId: string, id: string): Promise<void> {
+  async delete(tenantId: string, id: string, actor: Actor): Promise<void> {
     const { directory, clock } = this.parts;
     await untilNoConflict(async () => {
       const tenant = await directory.require(tenantId);
       await directory.change(tenant, [
         deleteEndpoint(requireEndpoint(tenant, id).row, clock.now()),
+        this.#audit(tenant, id, actor, { action: "endpoint.deleted" }),
       ]);
     });
     await directory.lease.outlast();
@@ -114,6 +127,7 @@ export class Endpoints {
     tenant: Tenant,
     id: string,
     definition: EndpointDefinition,
+    actor: Actor,
   ): Promise<string | null> {
     const { directory, clock } = this.parts;
     const name = definition.profile ?? DEFAULT_PROFILE;
@@ -131,7 +145,9 @@ export class Endpoints {
     const isPull = definition.url === null;
     await directory.change(tenant, [
       ...holdingProfile(profile),
+      stillSeals(this.parts.sealer.fingerprint),
       insertEndpoint(tenant.ref, id, content, clock.now(), isPull),
+      this.#audit(tenant, id, actor, describeEdit(undefined, draft)),
     ]);
     return draft.secrets.secret;
   }
@@ -146,13 +162,23 @@ export class Endpoints {
     draft.settings.keyVersion = definition.key_version ?? draft.settings.keyVersion;
   }
 
-  #change(tenantId: string, id: string, revise: (draft: Draft) => void): Promise<Draft> {
+  #change(
+    tenantId: string,
+    id: string,
+    actor: Actor,
+    revise: (draft: Draft) => void,
+  ): Promise<Draft> {
     return untilNoConflict(async () =>
-      this.#revise(await this.parts.directory.require(tenantId), id, revise),
+      this.#revise(await this.parts.directory.require(tenantId), id, actor, revise),
     );
   }
 
-  async #revise(tenant: Tenant, id: string, revise: (draft: Draft) => void): Promise<Draft> {
+  async #revise(
+    tenant: Tenant,
+    id: string,
+    actor: Actor,
+    revise: (draft: Draft) => void,
+  ): Promise<Draft> {
     const { directory, clock } = this.parts;
     const endpoint = requireEndpoint(tenant, id);
     const [before, after] = [draftOf(endpoint), draftOf(endpoint)];
@@ -161,6 +187,8 @@ export class Endpoints {
       const now = clock.now();
       const isReordered = before.settings.ordered !== after.settings.ordered;
       await directory.change(tenant, [
+        stillSeals(this.parts.sealer.fingerprint),
+        this.#audit(tenant, id, actor, describeEdit(before, after)),
         updateEndpoint(endpoint.row, this.#content(tenant, id, after), now),
         ...(cancelsPending(before, after) ? [cancelPending(endpoint.row, now)] : []),
         ...(isReordered ? [beginRealignment(endpoint.row)] : []),
@@ -169,6 +197,15 @@ export class Endpoints {
     }
     await directory.lease.outlast();
     return after;
+  }
+
+  #audit(
+    tenant: Tenant,
+    id: string,
+    actor: Actor,
+    what: Pick<AuditEntry, "action" | "changes">,
+  ): Step {
+    return auditStep(this.parts.ids, { actor, tenant: tenant.ref, targetId: id, ...what });
   }
 
   #content(tenant: Tenant, id: string, draft: Draft): EndpointContent {

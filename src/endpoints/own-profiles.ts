@@ -1,4 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
+import { type Actor, SYSTEM } from "../audit/actor.js";
+import { auditStep } from "../audit/entry.js";
+import type { Ids } from "../base/ids.js";
 import { Refusal } from "../base/refusal.js";
 import { SetupError } from "../base/setup-error.js";
 import { BUILT_IN_EVENT_TYPES } from "../catalogue/built-in.js";
@@ -97,7 +100,7 @@ async function stepsToStore(
 
 /** Stores all the profiles or none. Gives the names of those that were new or have changed. */
 export async function storeProfiles(
-  database: Database,
+  { database, ids }: { database: Database; ids: Ids },
   profiles: readonly Profile[],
 ): Promise<string[]> {
   if (profiles.length === 0) return [];
@@ -113,7 +116,10 @@ export async function storeProfiles(
       if (steps.length > 0) changes.set(profile.name, steps);
     }
     if (changes.size === 0) return [];
-    await database.commit([...changes.values()].flat());
+    const entries = [...changes.keys()].map((targetId) =>
+      auditStep(ids, { actor: SYSTEM, action: "profile.stored", targetId }),
+    );
+    await database.commit([...[...changes.values()].flat(), ...entries]);
     await new CacheLease(database).outlast();
     return [...changes.keys()];
   });
@@ -127,7 +133,11 @@ export function unknownProfile(name: string): Refusal {
   );
 }
 
-export async function removeProfile(database: Database, name: string): Promise<void> {
+export async function removeProfile(
+  { database, ids }: { database: Database; ids: Ids },
+  name: string,
+  actor: Actor,
+): Promise<void> {
   if (BUILT_IN_PROFILES.has(name)) {
     throw new Refusal(
       409,
@@ -142,6 +152,7 @@ export async function removeProfile(database: Database, name: string): Promise<v
       const message = `Endpoints or their deliveries have the profile "${name}". Delete the endpoints, and wait until retention has erased the deliveries.`;
       throw new Refusal(409, "profile_in_use", message);
     }
-    await database.commit([deleteProfile(name), requireUnused(name)]);
+    const entry = auditStep(ids, { actor, action: "profile.deleted", targetId: name });
+    await database.commit([deleteProfile(name), requireUnused(name), entry]);
   });
 }

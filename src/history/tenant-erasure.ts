@@ -1,3 +1,4 @@
+import { eraseAuditLog } from "../audit/retention.js";
 import type { ChoreDefinition } from "../base/chore.js";
 import { type Clock, MINUTE } from "../base/clock.js";
 import { firstIdAt } from "../base/ids.js";
@@ -42,6 +43,7 @@ export function tenantErasureChore(
         const isLastPass = clock.now() - erasedAt >= MARK_KEPT_MS;
         await eraseHistory(database, ref, signal);
         await eraseDocuments(ref, signal);
+        await eraseAuditLog(database, ref, signal);
         await eraseRollups(database, ref, signal);
         if (signal.aborted) return;
         const steps = eraseSmallTenantRows(ref);

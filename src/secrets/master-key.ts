@@ -1,83 +1,79 @@
 import { randomBytes } from "node:crypto";
-import {
-  closeSync,
-  existsSync,
-  fsyncSync,
-  openSync,
-  readFileSync,
-  renameSync,
-  writeFileSync,
-} from "node:fs";
-import { join } from "node:path";
+import { Refusal } from "../base/refusal.js";
 import { SetupError } from "../base/setup-error.js";
+import type { Config } from "../config.js";
 import type { Database } from "../store/database.js";
-import { readFact, recordFact } from "../store/installation.js";
+import { recordFact } from "../store/installation.js";
+import { type KeysInUse, readKeysInUse } from "../store/master-keys.js";
 import { untilNoConflict } from "../store/sql.js";
+import { KeyFile, parseMasterKey } from "./key-file.js";
 import { Sealer } from "./sealer.js";
 
-export const MASTER_KEY_FILE = "master.key";
 const VARIABLE = "WAYBILL_MASTER_KEY";
+const NEW_VARIABLE = "WAYBILL_NEW_MASTER_KEY";
 
-export function parseMasterKey(text: string, source: string = VARIABLE): Buffer {
-  if (!/^[A-Za-z0-9+/]{43}=?$/.test(text.trim())) {
+export type KeySources = Pick<Config, "data" | "masterKey" | "newMasterKey">;
+
+export function masterKeysFromVariables(): Omit<KeySources, "data"> {
+  const [masterKey, newMasterKey] = [VARIABLE, NEW_VARIABLE].map((name) => {
+    const text = process.env[name];
+    return text === undefined ? undefined : parseMasterKey(text, name);
+  });
+  return { masterKey, newMasterKey };
+}
+
+export function neededKeys({ sealing, retiring }: KeysInUse): string[] {
+  return retiring === null ? [sealing] : [retiring, sealing];
+}
+
+/** Takes the given master keys, or else the data folder's, and makes sure that none is lacking. */
+export function readSealer(inUse: KeysInUse, sources: KeySources): Sealer {
+  const { data, masterKey, newMasterKey } = sources;
+  const file = new KeyFile(data);
+  const [first, ...others] = masterKey ? [masterKey] : file.read();
+  const needed = neededKeys(inUse);
+  if (!first) {
     throw new SetupError(
-      `${source} must be 32 bytes in Base64. A new installation can make one with: openssl rand -base64 32`,
+      `The master key that seals this installation's secrets is missing. Put ${file.path} back, or set ${VARIABLE}. Its fingerprint is ${inUse.sealing}.`,
     );
   }
-  return Buffer.from(text, "base64");
-}
-
-/** The file is whole and on disk before anything is sealed under it. */
-function generateKeyFile(folder: string, file: string): void {
-  const draft = `${file}.new`;
-  writeFileSync(draft, `${randomBytes(32).toString("base64")}\n`, { mode: 0o600, flush: true });
-  renameSync(draft, file);
-  // Windows cannot flush a folder.
-  if (process.platform === "win32") return;
-  const handle = openSync(folder, "r");
-  fsyncSync(handle);
-  closeSync(handle);
-}
-
-function keyFromFolder(folder: string, isNewInstallation: boolean): Buffer {
-  const file = join(folder, MASTER_KEY_FILE);
-  if (!existsSync(file)) {
-    if (!isNewInstallation) {
-      throw new SetupError(
-        `The master key that seals this installation's secrets is missing. Put ${file} back, or set ${VARIABLE}.`,
-      );
-    }
-    generateKeyFile(folder, file);
-  }
-  return parseMasterKey(readFileSync(file, "utf8"), `The master key in ${file}`);
-}
-
-/** Takes the given master key, or else the data folder's, and makes sure that it is the right one. */
-export function readSealer(
-  expected: string | undefined,
-  givenKey: Buffer | undefined,
-  folder: string,
-): Sealer {
-  const sealer = new Sealer(givenKey ?? keyFromFolder(folder, expected === undefined));
-  if (expected === undefined || expected === sealer.fingerprint) return sealer;
-  const source = givenKey ? VARIABLE : join(folder, MASTER_KEY_FILE);
+  const sealer = new Sealer(first, ...others, ...(newMasterKey ? [newMasterKey] : []));
+  const lacking = needed.filter((fingerprint) => !sealer.held.includes(fingerprint));
+  if (lacking.length === 0) return Object.assign(sealer, { fingerprint: inUse.sealing });
   throw new SetupError(
-    `The master key in ${source} is not the one that seals this installation's secrets. Start with the key that it was set up with.`,
+    lacking.length < needed.length
+      ? `A rotation of the master key is under way, and the key ${lacking} is missing. Set ${VARIABLE} to the old key, and ${NEW_VARIABLE} to the new one.`
+      : `The master key in ${masterKey ? VARIABLE : file.path} is not the one that seals this installation's secrets. Its fingerprint is ${sealer.fingerprint}, and they need ${needed.join(" and ")}.`,
   );
 }
 
+function firstSealer({ data, masterKey }: KeySources): Sealer {
+  const file = new KeyFile(data);
+  const known = masterKey ?? file.read()[0];
+  if (known) return new Sealer(known);
+  const generated = randomBytes(32);
+  file.append(generated);
+  return new Sealer(generated);
+}
+
 /** A new installation is bound to the first key that it is opened with. */
-export function openSealer(
-  database: Database,
-  givenKey: Buffer | undefined,
-  folder: string,
-): Promise<Sealer> {
+export function openSealer(database: Database, sources: KeySources): Promise<Sealer> {
   return untilNoConflict(async () => {
-    const expected = await readFact(database, "master_key_fingerprint");
-    const sealer = readSealer(expected, givenKey, folder);
-    if (expected === undefined) {
-      await database.commit([recordFact("master_key_fingerprint", sealer.fingerprint)]);
-    }
-    return sealer;
+    const inUse = await readKeysInUse(database);
+    if (inUse) return readSealer(inUse, sources);
+    const sealing = firstSealer(sources).fingerprint;
+    await database.commit([recordFact("master_key_fingerprint", sealing)]);
+    return readSealer({ sealing, retiring: null }, sources);
   });
+}
+
+/** Has the sealer use the key that the database names, which another node may have changed. */
+export async function followRotation(database: Database, sealer: Sealer): Promise<KeysInUse> {
+  const inUse = (await readKeysInUse(database)) ?? { sealing: sealer.fingerprint, retiring: null };
+  if (!sealer.held.includes(inUse.sealing)) {
+    const message = `This node lacks the master key ${inUse.sealing}. Restart it with that key.`;
+    throw new Refusal(503, "master_key_missing", message, 1);
+  }
+  sealer.fingerprint = inUse.sealing;
+  return inUse;
 }

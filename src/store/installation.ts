@@ -1,9 +1,12 @@
 import type { Database, Step } from "./database.js";
 import { required, sql } from "./sql.js";
 
-export type Fact = "master_key_fingerprint" | "first_key_id" | "public_url";
+export type Fact = "master_key_fingerprint" | "retiring_master_key" | "first_key_id" | "public_url";
 
-export async function readFact(database: Database, name: Fact): Promise<string | undefined> {
+export async function readFact(
+  database: Pick<Database, "read">,
+  name: Fact,
+): Promise<string | undefined> {
   const [row] = await database.read<{ value: string }>(
     sql`SELECT value FROM waybill.installation WHERE name = ${name}`,
   );

@@ -48,8 +48,9 @@ export function insertKey(tenantRef: number, { id, role, name }: KeyRow, hash: s
     VALUES (${id}, ${tenantRef}, ${role}, ${hash}, ${name}) ON CONFLICT DO NOTHING`);
 }
 
+/** Conflicts if there is no such key. */
 export function deleteKey(tenantRef: number, id: string): Step {
-  return sql`DELETE FROM waybill.api_keys WHERE tenant_ref = ${tenantRef} AND id = ${id}`;
+  return required(sql`DELETE FROM waybill.api_keys WHERE tenant_ref = ${tenantRef} AND id = ${id}`);
 }
 
 export function deleteTenantKeys(tenantRef: number): Step {

@@ -64,6 +64,18 @@ const core: Migration = ({ integer, text, uuid, bytes, serialKey, clustered }) =
     definition ${text} NOT NULL
   );
 
+  CREATE TABLE waybill.audit_log (
+    id ${uuid} PRIMARY KEY,
+    tenant_ref ${integer} NOT NULL,
+    action ${text} NOT NULL,
+    target_id ${text} NOT NULL,
+    actor ${text} NOT NULL,
+    key_name ${text},
+    key_owner_ref ${integer},
+    changes ${text} NOT NULL
+  );
+  CREATE INDEX audit_log_by_tenant ON waybill.audit_log (tenant_ref, id);
+
   CREATE TABLE waybill.endpoints (
     ref ${serialKey},
     tenant_ref ${integer} NOT NULL,

@@ -1,4 +1,4 @@
-import type { Bulk, Database, Lookup, Step } from "./database.js";
+import type { Bulk, Database, Lookup, Query, Step } from "./database.js";
 import { and, required, sql } from "./sql.js";
 
 export interface TenantRow {
@@ -74,6 +74,11 @@ export function insertTenant(id: string, details: string, now: number): Step {
   return required(sql`
     INSERT INTO waybill.tenants (id, version, details, created_at, updated_at)
     VALUES (${id}, 1, ${details}, ${now}, ${now}) ON CONFLICT DO NOTHING`);
+}
+
+/** For a step that follows the tenant's insertion in one commit. */
+export function refOfTenant(id: string): Query {
+  return sql`(SELECT ref FROM waybill.tenants WHERE id = ${id} AND erased_at IS NULL)`;
 }
 
 export function updateTenantDetails(ref: number, details: string, now: number): Step {

@@ -1,5 +1,7 @@
 import { hash, randomBytes } from "node:crypto";
 import { LRUCache } from "lru-cache";
+import { type Actor, SYSTEM } from "../audit/actor.js";
+import { auditStep, changesBetween } from "../audit/entry.js";
 import type { Ids } from "../base/ids.js";
 import { invalid, notFound, Refusal } from "../base/refusal.js";
 import { CacheLease } from "../store/cache-lease.js";
@@ -73,8 +75,8 @@ export class Keys {
     return caller;
   }
 
-  async create(tenantRef: number, request: KeyRequest): Promise<NewKey> {
-    const made = await this.#tryToCreate(tenantRef, request, () => []);
+  async create(tenantRef: number, request: KeyRequest, actor: Actor): Promise<NewKey> {
+    const made = await this.#tryToCreate(tenantRef, request, actor, () => []);
     if (!made) throw keyTaken();
     return made;
   }
@@ -83,17 +85,21 @@ export class Keys {
   async createFirst(): Promise<string | undefined> {
     if (this.#operatorHash || (await readFact(this.database, "first_key_id"))) return undefined;
     const request = { role: "operator", name: "First key" } as const;
-    const made = await this.#tryToCreate(PLATFORM_REF, request, (id) => [
+    const made = await this.#tryToCreate(PLATFORM_REF, request, SYSTEM, (id) => [
       recordFact("first_key_id", id),
     ]);
     return made?.key;
   }
 
-  async revoke(tenantRef: number, id: string): Promise<void> {
-    const [deleted] = await this.database
-      .commit([deleteKey(tenantRef, id)])
-      .finally(() => this.forgetAll());
-    if (deleted?.count === 0) throw notFound("key", id);
+  async revoke(tenantRef: number, id: string, actor: Actor): Promise<void> {
+    const entry = { actor, tenant: tenantRef, action: "key.revoked", targetId: id } as const;
+    try {
+      await this.database.commit([auditStep(this.ids, entry), deleteKey(tenantRef, id)]);
+    } catch (error) {
+      throw error instanceof Conflict ? notFound("key", id) : error;
+    } finally {
+      this.forgetAll();
+    }
     await this.#lease.outlast();
   }
 
@@ -104,6 +110,7 @@ export class Keys {
   async #tryToCreate(
     tenantRef: number,
     { role, name = null, key: given }: KeyRequest,
+    actor: Actor,
     alongside: (id: string) => Step[],
   ): Promise<NewKey | undefined> {
     const key =
@@ -112,8 +119,13 @@ export class Keys {
         : suppliedKey(given, tenantRef);
     if (hashOf(key) === this.#operatorHash) return undefined;
     const row = { id: this.ids.next(), role, name: JSON.stringify(name) };
+    const entry = { actor, tenant: tenantRef, action: "key.created", targetId: row.id } as const;
     try {
-      await this.database.commit([insertKey(tenantRef, row, hashOf(key)), ...alongside(row.id)]);
+      await this.database.commit([
+        insertKey(tenantRef, row, hashOf(key)),
+        auditStep(this.ids, { ...entry, changes: changesBetween({}, { role, name }) }),
+        ...alongside(row.id),
+      ]);
       return { ...row, key };
     } catch (error) {
       if (error instanceof Conflict) return undefined;

@@ -13,5 +13,10 @@ export interface Caller {
   /** Null for the key in `WAYBILL_OPERATOR_KEY`. */
   readonly keyId: string | null;
   /** Present for a console session. `keyId` is then the key that made it, if one did. */
-  readonly session?: { readonly hash: string; readonly expiresAt: number };
+  readonly session?: {
+    readonly hash: string;
+    readonly expiresAt: number;
+    /** Made by whoever holds the data, with no key. */
+    readonly isFromData: boolean;
+  };
 }

@@ -113,6 +113,7 @@ export class Sessions {
     if (!holder) return undefined;
     const { role, tenantId, keyId, operatorHash, expiresAt } = holder;
     if (operatorHash !== null && operatorHash !== this.#operatorHash) return undefined;
-    return { role: role as Role, tenantId, keyId, session: { hash, expiresAt } };
+    const isFromData = keyId === null && operatorHash === null;
+    return { role: role as Role, tenantId, keyId, session: { hash, expiresAt, isFromData } };
   }
 }

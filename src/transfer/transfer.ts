@@ -1,5 +1,5 @@
 import { SetupError } from "../base/setup-error.js";
-import { readSealer } from "../secrets/master-key.js";
+import { type KeySources, readSealer } from "../secrets/master-key.js";
 import { connectionConfig, withCurrentSchema } from "../store/postgres/open.js";
 import { readStoppedSqlite } from "../store/sqlite/open.js";
 import { Source, type SourceTable } from "./source.js";
@@ -8,8 +8,8 @@ import { Target } from "./target.js";
 export interface Transfer {
   folder: string;
   databaseUrl: string;
-  /** If it is not given, the folder's own is checked. */
-  masterKey: Buffer | undefined;
+  /** If none is given, the folder's own is checked. */
+  keys: Omit<KeySources, "data">;
   onProgress(table: SourceTable, copied: number): void;
 }
 
@@ -60,8 +60,8 @@ export async function transfer(request: Transfer): Promise<boolean> {
   const { sqlite, close } = readStoppedSqlite(request.folder);
   try {
     const source = new Source(sqlite);
-    const fingerprint = source.masterKeyFingerprint;
-    if (fingerprint) readSealer(fingerprint, request.masterKey, request.folder);
+    const sealing = source.masterKeyFingerprint;
+    if (sealing) readSealer({ sealing, retiring: null }, { data: request.folder, ...request.keys });
     return await withCurrentSchema(config, (client) =>
       copyAll(source, new Target(client), request),
     );

@@ -6,6 +6,7 @@ import { MAIL_PROBLEMS, mailProblemOf } from "../../credits/notices.js";
 import { percentConsumed } from "../../credits/rules.js";
 import { type Account, changeSettings, readAccount, recipientsOf } from "../../credits/settings.js";
 import { type CycleRow, listCycles } from "../../store/credits.js";
+import { actorOf } from "../actor.js";
 import { Pager } from "../paging.js";
 import { ADMINS, READERS, REPORTERS, type Route, route } from "../route.js";
 import { Page, PageQuery, Uuid } from "../schemas/common.js";
@@ -113,8 +114,8 @@ export const creditRoutes: Route[] = [
     roles: ADMINS,
     body: CreditSettingsInput,
     answers: { 200: CreditSettingsAnswer },
-    async handle({ params, body }, services) {
-      const account = await changeSettings(services, params.tenant, body);
+    async handle({ params, body, ...call }, services) {
+      const account = await changeSettings(services, params.tenant, body, actorOf(call));
       return { status: 200, body: showSettings(account, services.mailer.canSend) };
     },
   }),

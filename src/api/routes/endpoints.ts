@@ -4,6 +4,7 @@ import type { Endpoint } from "../../directory/endpoint.js";
 import type { Endpoints } from "../../endpoints/endpoints.js";
 import { MASK } from "../../endpoints/headers.js";
 import { sendTest } from "../../history/test-send.js";
+import { actorOf } from "../actor.js";
 import { Pager } from "../paging.js";
 import { ADMINS, type Answer, READERS, type Route, route } from "../route.js";
 import { Page, PageQuery } from "../schemas/common.js";
@@ -63,8 +64,8 @@ export const endpointRoutes: Route[] = [
     roles: ADMINS,
     body: EndpointInput,
     answers: { 201: NewEndpointAnswer },
-    async handle({ params, body }, { endpoints, ids }) {
-      return putAnswer(await endpoints.put(params.tenant, ids.next(), body));
+    async handle({ params, body, ...call }, { endpoints, ids }) {
+      return putAnswer(await endpoints.put(params.tenant, ids.next(), body, actorOf(call)));
     },
   }),
   route({
@@ -76,8 +77,8 @@ export const endpointRoutes: Route[] = [
     roles: ADMINS,
     body: EndpointImport,
     answers: { 200: EndpointAnswer, 201: NewEndpointAnswer },
-    async handle({ params, body }, { endpoints }) {
-      return putAnswer(await endpoints.put(params.tenant, params.id, body));
+    async handle({ params, body, ...call }, { endpoints }) {
+      return putAnswer(await endpoints.put(params.tenant, params.id, body, actorOf(call)));
     },
   }),
   route({
@@ -116,8 +117,8 @@ export const endpointRoutes: Route[] = [
     roles: ADMINS,
     body: EndpointPatch,
     answers: { 200: EndpointAnswer },
-    async handle({ params, body }, { endpoints }) {
-      const endpoint = await endpoints.edit(params.tenant, params.id, body);
+    async handle({ params, body, ...call }, { endpoints }) {
+      const endpoint = await endpoints.edit(params.tenant, params.id, body, actorOf(call));
       return { status: 200, body: showEndpoint(endpoint) };
     },
   }),
@@ -128,8 +129,8 @@ export const endpointRoutes: Route[] = [
     summary: "Delete an endpoint, and cancel its pending deliveries",
     roles: ADMINS,
     answers: { 204: null },
-    async handle({ params }, { endpoints }) {
-      await endpoints.delete(params.tenant, params.id);
+    async handle({ params, ...call }, { endpoints }) {
+      await endpoints.delete(params.tenant, params.id, actorOf(call));
       return { status: 204 };
     },
   }),
@@ -141,8 +142,13 @@ export const endpointRoutes: Route[] = [
     roles: ADMINS,
     body: RotationInput,
     answers: { 200: RotationAnswer },
-    async handle({ params, body }, { endpoints }) {
-      const { secrets, settings } = await endpoints.rotateSecret(params.tenant, params.id, body);
+    async handle({ params, body, ...call }, { endpoints }) {
+      const { secrets, settings } = await endpoints.rotateSecret(
+        params.tenant,
+        params.id,
+        body,
+        actorOf(call),
+      );
       return { status: 200, body: { secret: secrets.secret, key_version: settings.keyVersion } };
     },
   }),
@@ -153,8 +159,8 @@ export const endpointRoutes: Route[] = [
     summary: "Deliver unsigned, where the profile allows it",
     roles: ADMINS,
     answers: { 204: null },
-    async handle({ params }, { endpoints }) {
-      await endpoints.clearSecret(params.tenant, params.id);
+    async handle({ params, ...call }, { endpoints }) {
+      await endpoints.clearSecret(params.tenant, params.id, actorOf(call));
       return { status: 204 };
     },
   }),

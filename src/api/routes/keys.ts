@@ -4,6 +4,7 @@ import { createdAt } from "../../base/ids.js";
 import { Refusal } from "../../base/refusal.js";
 import { type KeyRow, listKeys, PLATFORM_REF } from "../../store/keys.js";
 import type { Role } from "../../tenants/roles.js";
+import { actorOf } from "../actor.js";
 import { Pager } from "../paging.js";
 import { ADMINS, OPERATOR, READERS, type Route, route } from "../route.js";
 import { Page, PageQuery, Uuid } from "../schemas/common.js";
@@ -52,11 +53,12 @@ export const keyRoutes: Route[] = OWNERS.flatMap((owner) => [
     roles: owner.managers,
     body: owner.input,
     answers: { 201: NewKeyAnswer },
-    async handle({ params, body, caller }, services) {
+    async handle({ params, body, caller, request }, services) {
       if (body.key !== undefined && caller.role !== "operator") {
         throw new Refusal(403, "forbidden", "Only the operator may supply key. Leave it out.");
       }
-      const made = await services.keys.create(await owner.ref(params.tenant, services), body);
+      const ref = await owner.ref(params.tenant, services);
+      const made = await services.keys.create(ref, body, actorOf({ caller, request }));
       return { status: 201, body: { ...showKey(made), key: made.key } };
     },
   }),
@@ -83,8 +85,9 @@ export const keyRoutes: Route[] = OWNERS.flatMap((owner) => [
     roles: owner.managers,
     id: Uuid,
     answers: { 204: null },
-    async handle({ params }, services) {
-      await services.keys.revoke(await owner.ref(params.tenant, services), params.id);
+    async handle({ params, ...call }, services) {
+      const ref = await owner.ref(params.tenant, services);
+      await services.keys.revoke(ref, params.id, actorOf(call));
       return { status: 204 };
     },
   }),

@@ -3,6 +3,7 @@ import { removeProfile, unknownProfile } from "../../endpoints/own-profiles.js";
 import { BUILT_IN_PROFILES } from "../../profiles/built-in.js";
 import type { Profile } from "../../profiles/profile.js";
 import { describeSecret } from "../../profiles/secret.js";
+import { actorOf } from "../actor.js";
 import { OPERATOR, READERS, type Route, route } from "../route.js";
 import { Page } from "../schemas/common.js";
 import { ProfileAnswer, ProfileFileAnswer } from "../schemas/profiles.js";
@@ -60,8 +61,8 @@ export const profileRoutes: Route[] = [
     description: "Only if nothing uses it. A node that starts with its file stores it again.",
     roles: OPERATOR,
     answers: { 204: null },
-    async handle({ params }, { database }) {
-      await removeProfile(database, params.id);
+    async handle(call, services) {
+      await removeProfile(services, call.params.id, actorOf(call));
       return { status: 204 };
     },
   }),

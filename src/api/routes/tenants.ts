@@ -3,6 +3,7 @@ import { isoTime } from "../../base/clock.js";
 import { detailsOf } from "../../directory/tenant.js";
 import { searchTenants } from "../../history/tenant-search.js";
 import { listTenants, type TenantRow } from "../../store/tenants.js";
+import { actorOf } from "../actor.js";
 import { Pager } from "../paging.js";
 import { OPERATOR, READERS, type Route, route } from "../route.js";
 import { Page } from "../schemas/common.js";
@@ -31,9 +32,9 @@ export const tenantRoutes: Route[] = [
     roles: OPERATOR,
     body: TenantInput,
     answers: { 200: TenantAnswer, 201: TenantAnswer },
-    async handle({ params, body: { name, contact_email: email } }, { tenants }) {
+    async handle({ params, body: { name, contact_email: email }, ...call }, { tenants }) {
       const details = { name, contactEmail: email ? email.trim() : email };
-      const { tenant, created } = await tenants.put(params.tenant, details);
+      const { tenant, created } = await tenants.put(params.tenant, details, actorOf(call));
       return { status: created ? 201 : 200, body: showTenant(tenant) };
     },
   }),
@@ -72,8 +73,8 @@ export const tenantRoutes: Route[] = [
     summary: "Erase a tenant and all that it holds",
     roles: OPERATOR,
     answers: { 204: null },
-    async handle({ params }, { tenants }) {
-      await tenants.erase(params.tenant);
+    async handle({ params, ...call }, { tenants }) {
+      await tenants.erase(params.tenant, actorOf(call));
       return { status: 204 };
     },
   }),

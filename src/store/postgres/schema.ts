@@ -1,4 +1,5 @@
 import type { Dialect } from "../migrations.js";
+import { KEY_HOLDERS_SCHEMA } from "./key-holders.js";
 import { OUTBOX_SCHEMA } from "./outbox-schema.js";
 
 export function postgresDialect(hasLz4: boolean): Dialect {
@@ -47,6 +48,8 @@ const core = (): string => `
     claim bigint NOT NULL,
     token text NOT NULL
   );
+
+  ${KEY_HOLDERS_SCHEMA}
 
   ${OUTBOX_SCHEMA}
   ALTER TABLE waybill.outbox SET (${CHURNING});

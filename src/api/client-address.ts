@@ -1,0 +1,11 @@
+import { isIP } from "node:net";
+import type { FastifyRequest } from "fastify";
+import ipaddr from "ipaddr.js";
+
+/** The peer's address, or the one that a proxy of `--trust-proxy` has forwarded for. */
+export function clientAddress({ ip, socket }: FastifyRequest): ipaddr.IPv4 | ipaddr.IPv6 {
+  // Some proxies add the client's port.
+  const forwarded = ip?.replace(/^(?:\[(.*)\]|([^:]*))(?::\d+)?$/, "$1$2");
+  const known = [forwarded, socket.remoteAddress].find((text) => text && isIP(text) !== 0);
+  return ipaddr.process(known?.replace(/%.*/, "") ?? "0.0.0.0");
+}
