@@ -150,7 +150,7 @@ async function startOn(database: Database, config: Config, given: Surroundings):
     addChore(rejectedEventsChore(database, clock, config.retentionDays));
   }
   addChore(waitingPolls.chore());
-  addChore(pullExpiryChore({ ...core, attempts }));
+  addChore(pullExpiryChore({ ...core, attempts, operationalEvents }));
   const survey = async (): Promise<void> => (delivers ? dispatcher.survey() : owners.hint());
   const realignment = addChore(realignmentChore({ ...core, survey }));
   addChore(cancellationChore(database));
@@ -182,7 +182,7 @@ async function startOn(database: Database, config: Config, given: Surroundings):
     reports,
     tenants: new Tenants({ ...core, keys, finishErasures: () => tenantErasure.wake() }),
     endpoints: new Endpoints({ ...core, guard, sealer, realign: () => realignment.wake() }),
-    pulls: new Pulls({ ...core, attempts, waitingPolls }),
+    pulls: new Pulls({ ...core, attempts, operationalEvents, waitingPolls }),
     redeliveries: new Redeliveries({ ...core, courier }),
   };
 

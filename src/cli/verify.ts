@@ -26,7 +26,10 @@ export function verifyCommand(): Command {
   return withExamples(new Command("verify"), examples, NOTES)
     .argument("<file>")
     .addOption(flag("--secret <secret>", "the endpoint's secret").makeOptionMandatory())
-    .option("--profile <name>", "the profile that the receiver expects (default: by the headers)")
+    .option(
+      "--profile <name-or-file>",
+      "the profile that the receiver expects (default: by the headers)",
+    )
     .option("--headers <file>", "a file with the headers")
     .addOption(
       new Option("--header <header>", 'one "Name: value"; repeatable').argParser(collectHeaders),

@@ -40,7 +40,10 @@ export interface RecorderParts {
   onWaiting(lane: Lane, dueAt: number): void;
 }
 
-export function stepsFor(entries: readonly Omit<Entry, "lane">[]): Step[] {
+/** An entry as storing it needs it. A pull endpoint has no lane. */
+type Ended = Omit<Entry, "lane"> & { readonly lane: Pick<Lane, "tenantId"> };
+
+function stepsFor(entries: readonly Ended[]): Step[] {
   const endings: Ending[] = [];
   const untried: PendingDelivery[] = [];
   const disablings = new Map<Endpoint, Step[]>();
@@ -63,13 +66,34 @@ export function stepsFor(entries: readonly Omit<Entry, "lane">[]): Step[] {
   return [...[...disablings.values()].flat(), ...recordResults(endings), handBack];
 }
 
-function failuresAmong(entries: readonly Entry[]): OperationalEvent[] {
+function failuresAmong(entries: readonly Ended[]): OperationalEvent[] {
   const failures: OperationalEvent[] = [];
   for (const { lane, delivery, attempted } of entries) {
     if (attempted?.ending.status !== "failed" || delivery.kind === "test") continue;
     failures.push(deliveryFailed(lane.tenantId, attempted.endpoint, attempted.ending));
   }
   return failures;
+}
+
+/** The one way that attempts are stored, with all that follows from them. */
+export async function commitEntries(
+  {
+    operationalEvents,
+    directory,
+    tallies,
+  }: Pick<RecorderParts, "operationalEvents" | "directory" | "tallies">,
+  entries: readonly Ended[],
+): Promise<void> {
+  const endings: Ending[] = [];
+  for (const { attempted } of entries) if (attempted) endings.push(attempted.ending);
+  try {
+    await operationalEvents.commit(stepsFor(entries), failuresAmong(entries));
+  } finally {
+    for (const { lane, attempted } of entries) {
+      if (attempted?.ending.disablesEndpoint) directory.forget(lane.tenantId);
+    }
+  }
+  tallies.add(endings);
 }
 
 /** Ends claims in batches. Through an outage it keeps what it has, and goes on trying. */
@@ -132,21 +156,12 @@ export class Recorder {
   }
 
   async #commit(entries: Entry[]): Promise<void> {
-    const { operationalEvents, directory, tallies, onWaiting } = this.parts;
-    try {
-      await operationalEvents.commit(stepsFor(entries), failuresAmong(entries));
-    } finally {
-      for (const { lane, attempted } of entries) {
-        if (attempted?.ending.disablesEndpoint) directory.forget(lane.tenantId);
-      }
-    }
-    const endings: Ending[] = [];
+    const { onWaiting } = this.parts;
+    await commitEntries(this.parts, entries);
     for (const { lane, delivery, attempted } of entries) {
-      if (attempted) endings.push(attempted.ending);
       if (!attempted) onWaiting(lane, delivery.dueAt);
       else if (attempted.ending.status === "pending" || delivery.line)
         onWaiting(lane, attempted.ending.at);
     }
-    tallies.add(endings);
   }
 }

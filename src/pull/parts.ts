@@ -4,6 +4,7 @@ import type { Attempts } from "../delivery/attempt.js";
 import type { Directory } from "../directory/directory.js";
 import type { Endpoint } from "../directory/endpoint.js";
 import { requireEndpoint, type Tenant } from "../directory/tenant.js";
+import type { OperationalEvents } from "../events/operational.js";
 import type { Tallies } from "../stats/tallies.js";
 import type { Database } from "../store/database.js";
 
@@ -11,6 +12,7 @@ export interface PullParts {
   database: Database;
   directory: Directory;
   attempts: Attempts;
+  operationalEvents: OperationalEvents;
   tallies: Tallies;
   clock: Clock;
 }

@@ -1,5 +1,5 @@
 import type { Ending } from "../delivery/attempt.js";
-import { stepsFor } from "../delivery/recorder.js";
+import { commitEntries } from "../delivery/recorder.js";
 import type { Endpoint } from "../directory/endpoint.js";
 import type { SendResult } from "../egress/outcome.js";
 import type { PullParts } from "./parts.js";
@@ -9,20 +9,16 @@ export function noAnswer(outcome: SendResult["outcome"], errorMessage: string): 
 }
 
 /** Stores attempts as those of any endpoint are stored. Conflicts if one has ended otherwise. */
-export async function recordEndings(
-  { database, directory, tallies }: PullParts,
+export function recordEndings(
+  parts: PullParts,
   tenantId: string,
   endpoint: Endpoint,
   endings: readonly Ending[],
 ): Promise<void> {
   const entries = endings.map((ending) => ({
+    lane: { tenantId },
     delivery: ending.delivery,
     attempted: { ending, endpoint },
   }));
-  try {
-    await database.commit(stepsFor(entries));
-    tallies.add(endings);
-  } finally {
-    if (endings.some(({ disablesEndpoint }) => disablesEndpoint)) directory.forget(tenantId);
-  }
+  return commitEntries(parts, entries);
 }

@@ -298,3 +298,16 @@ test("a test that nobody fetches fails after one attempt's time", async () => {
   clock.advance(21 * SECOND);
   await eventually(async () => expect((await tenant.delivery(delivery_id)).status).toBe("failed"));
 });
+
+test("a pull endpoint's failed delivery is told to the operator, who may pull too", async () => {
+  const { api, tenant, pull, acknowledge } = await setUp({ retry_schedule: [] });
+  const operator = new Waybill({ url: api.url, key: api.key });
+  await operator.tenants.put("@operator");
+  const own = await operator.endpoints.create("@operator", { url: null });
+  await tenant.publish();
+  const [request] = await pull();
+  await acknowledge({ receipt: request.receipt, status_code: 500 });
+  expect(await operator.pull.fetch("@operator", own.id, { wait_seconds: 0 })).toMatchObject([
+    { event_type: "waybill.delivery.failed", body: expect.stringContaining(request.delivery_id) },
+  ]);
+});

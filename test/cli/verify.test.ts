@@ -112,3 +112,18 @@ test("it names the line that it cannot read, and an unknown profile", async () =
   expect(await verify(`${LINES[0]}\nsome words\n\n{}`)).toEqual(failure("line 2 is not a header"));
   expect(await verify(raw(HEADERS, BODY), "--profile", "x")).toEqual(failure("one of standard"));
 });
+
+test("it takes a platform's own profile as a file, and says what that leaves unsigned", async () => {
+  const signature = createHmac("sha256", SECRET).update(BODY).digest("hex");
+  const headers = {
+    "X-Hub-Signature-256": `sha256=${signature}`,
+    "X-GitHub-Event": "push",
+    "X-GitHub-Delivery": "e1",
+  };
+  expect(
+    await verify(raw(headers, BODY), "--profile", "examples/profiles/github.json"),
+  ).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining("It is push e1 (not signed: id, type)"),
+  });
+});

@@ -1,5 +1,9 @@
+import { existsSync } from "node:fs";
 import { SetupError } from "../../base/setup-error.js";
 import { BUILT_IN_PROFILES } from "../../profiles/built-in.js";
+import { InvalidProfile } from "../../profiles/check/invalid-profile.js";
+import type { Profile } from "../../profiles/profile.js";
+import { readProfile } from "../../profiles/profile-file.js";
 import { type Diagnosis, diagnose } from "../../receiver/diagnose.js";
 import type { Header } from "../flags.js";
 import { EXIT_FAILED } from "../shared/failure.js";
@@ -18,18 +22,30 @@ function byName(headers: readonly Header[]): Record<string, string[]> {
   return values;
 }
 
+function profileFrom(nameOrFile: string): string | Profile {
+  if (BUILT_IN_PROFILES.has(nameOrFile)) return nameOrFile;
+  if (!existsSync(nameOrFile)) {
+    const names = [...BUILT_IN_PROFILES.keys()].join(", ");
+    throw new SetupError(`--profile must be one of ${names}, or a profile's JSON file.`);
+  }
+  try {
+    return readProfile(nameOrFile);
+  } catch (error) {
+    throw error instanceof InvalidProfile ? new SetupError(error.message) : error;
+  }
+}
+
 function verdictOf({ matches, signatureMatches, profile, event }: Diagnosis): string {
-  const subject = event ? ` It is ${event.type} ${event.id}.` : "";
+  const caveat = event?.unverified ? ` (not signed: ${event.unverified.join(", ")})` : "";
+  const subject = event ? ` It is ${event.type} ${event.id}${caveat}.` : "";
   if (matches) return `The request matches the secret, in the ${profile} profile.${subject}`;
   if (!signatureMatches) return "The request does not match.";
   return `The signature is right, in the ${profile} profile, but a receiver would refuse the request.${subject}`;
 }
 
 export async function runVerify(file: string, flags: VerifyFlags): Promise<void> {
-  const { secret, profile, at } = flags;
-  if (profile !== undefined && !BUILT_IN_PROFILES.has(profile)) {
-    throw new SetupError(`--profile must be one of ${[...BUILT_IN_PROFILES.keys()].join(", ")}.`);
-  }
+  const { secret, at } = flags;
+  const profile = flags.profile === undefined ? undefined : profileFrom(flags.profile);
   const { headers, body, receivedAt = Date.now() } = await readRequest(file, flags);
   const given = {
     secret,
@@ -62,7 +78,7 @@ export async function runVerify(file: string, flags: VerifyFlags): Promise<void>
       matches,
       signature_matches: signatureMatches,
       profile: diagnosis.profile,
-      event: event && { id: event.id, type: event.type },
+      event: event && { id: event.id, type: event.type, unverified: event.unverified },
       findings,
     },
     safeLine(verdictOf(diagnosis)) + reasons.join(""),
