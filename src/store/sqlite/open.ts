@@ -7,6 +7,7 @@ import { type Dialect, MIGRATIONS } from "../migrations.js";
 import { Connection, withoutSchema } from "./connection.js";
 import { SqliteDatabase } from "./database.js";
 import type { Failure } from "./messages.js";
+import { FIXED_STATISTICS } from "./statistics.js";
 
 export const DATABASE_FILE = "waybill.db";
 const LOCK_FILE = "serve.lock";
@@ -54,6 +55,7 @@ function migrate(file: string): void {
     for (const migration of MIGRATIONS.slice(version)) {
       sqlite.exec(withoutSchema(migration(DIALECT)));
     }
+    sqlite.exec(FIXED_STATISTICS);
     sqlite.pragma(`user_version = ${MIGRATIONS.length}`);
   });
   try {
