@@ -73,12 +73,19 @@ function commit(tasks: Task[]): Answer[] {
   }
 }
 
-/** Gives up at once if a reader is in the way: waiting would hold up every commit. */
+const SCRUB: Task = { kind: "scrub", statements: [], streamedBytes: 0 };
+const SCRUB_AGAIN_MS = 1000;
+let nextScrub: NodeJS.Timeout | undefined;
+
+/** If a reader is in the way, it tries again later: waiting would hold up every commit. */
 function emptyTheLog(): void {
+  clearTimeout(nextScrub);
+  nextScrub = setTimeout(perform, SCRUB_AGAIN_MS, SCRUB);
   const timeout = sqlite.pragma("busy_timeout", { simple: true });
   sqlite.pragma("busy_timeout = 20");
   try {
-    sqlite.pragma("wal_checkpoint(TRUNCATE)");
+    const isBlocked = sqlite.pragma("wal_checkpoint(TRUNCATE)", { simple: true });
+    if (!isBlocked) clearTimeout(nextScrub);
   } finally {
     sqlite.pragma(`busy_timeout = ${timeout}`);
   }
