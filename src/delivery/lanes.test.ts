@@ -59,6 +59,22 @@ describe("Lanes", () => {
     expect(lanes.freeUnits).toBe(1024 - 16);
   });
 
+  it.each([2 ** 20, 2 * 2 ** 20 - 1, LARGEST])(
+    "leaves room for others when all of a tenant's endpoints hang on %i bytes",
+    (size) => {
+      const lanes = new Lanes();
+      const hanging = lanesOf(lanes, 1, 100);
+      const sibling = hanging.pop() as Lane;
+      fill(lanes, hanging, size);
+      const [small, large] = lanesOf(lanes, 2, 2);
+      fill(lanes, [small]);
+
+      expect(small.held).toBe(16);
+      expect(lanes.admit(large, LARGEST)).toBe(true);
+      expect(lanes.admit(sibling, SMALL)).toBe(true);
+    },
+  );
+
   it("bounds the bytes that are held, and frees them again", () => {
     const lanes = new Lanes();
     const all = Array.from({ length: 50 }, (_, index) => lanesOf(lanes, index + 1, 2)).flat();

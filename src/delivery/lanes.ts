@@ -9,6 +9,15 @@ const RESERVED_UNITS = TOTAL_UNITS / 4;
 const unitsFor = (size: number): number => 1 + Math.floor(size / UNIT_BYTES);
 
 /**
+ * What must stay free once the lane has taken `units`. Its first delivery may pass its tenant's
+ * share, but not so far that one large event to many endpoints leaves other tenants nothing.
+ */
+function leftForOthers(lane: Lane, units: number): number {
+  if (lane.held > 0) return lane.share.units + lane.units;
+  return units === 1 ? 0 : Math.min(lane.share.units, RESERVED_UNITS);
+}
+
+/**
  * The lanes that have work, and the capacity that they share. A tenant may hold no more than is
  * still free, and a lane no more than is left to its tenant. So the busy even out, among tenants
  * and then among a tenant's endpoints, and there is always room for a newcomer.
@@ -53,9 +62,7 @@ export class Lanes {
   /** Takes capacity for one delivery, if the lane may have it. */
   admit(lane: Lane, size: number): boolean {
     const units = unitsFor(size);
-    const usable = this.#usableBy(lane);
-    const allowance = lane.held === 0 ? usable : usable - lane.share.units - lane.units;
-    if (lane.room <= 0 || units > allowance) return false;
+    if (lane.room <= 0 || units > this.#usableBy(lane) - leftForOthers(lane, units)) return false;
     this.#account(lane, 1, units);
     return true;
   }
