@@ -46,11 +46,11 @@ async function expectSameRows(folder: string, url: string) {
     await openTestPostgres(url),
   ];
   const tables = sqlite
-    .prepare("SELECT name FROM sqlite_schema WHERE type = 'table'")
+    .prepare("SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT GLOB 'sqlite_*'")
     .pluck()
     .all();
   const inOrder = (rows: unknown[]) => rows.map((row) => JSON.stringify(row)).sort();
-  for (const table of tables.filter((name) => name !== "sqlite_sequence")) {
+  for (const table of tables) {
     const text = `SELECT * FROM ${table} ${table === "installation" ? "WHERE name <> 'moved_from'" : ""}`;
     const moved = await postgres.scan({ text: text.replace("FROM ", "FROM waybill."), values: [] });
     expect(inOrder(moved), `${table}`).toEqual(inOrder(sqlite.prepare(text).all()));
