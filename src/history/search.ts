@@ -7,13 +7,11 @@ import {
   listDeliveries,
   readAttempts,
 } from "../store/deliveries.js";
-import { readPayloadSizes, readPayloads } from "../store/events.js";
-import { textMatcher } from "./text-match.js";
+import { type PayloadRow, readPayloadSizes, readPayloads } from "../store/events.js";
+import { BYTES_PER_TURN, dataMatcher, textMatcher } from "./text-match.js";
 
 const SEARCH_MS = 1000;
 const DELIVERIES_PER_READ = 200;
-/** The event loop gets a turn after about this much text, so deliveries keep their latency. */
-const BYTES_PER_SLICE = 128 * 1024;
 const BYTES_PER_ATTEMPT = 1024;
 
 export interface Search {
@@ -30,8 +28,6 @@ export interface SearchResult {
   stoppedAtId?: string;
 }
 
-type Matcher = ReturnType<typeof textMatcher>;
-
 async function* slices(database: Database, search: Search): AsyncGenerator<DeliveryRow[]> {
   const { tenantRef, filter } = search;
   let { beforeId } = search;
@@ -43,7 +39,7 @@ async function* slices(database: Database, search: Search): AsyncGenerator<Deliv
     for (const row of rows) {
       slice.push(row);
       bytes += (sizes.get(row.eventId) ?? 0) + BYTES_PER_ATTEMPT * row.attemptCount;
-      if (bytes < BYTES_PER_SLICE && row !== rows.at(-1)) continue;
+      if (bytes < BYTES_PER_TURN && row !== rows.at(-1)) continue;
       yield slice;
       await nextTurn();
       slice = [];
@@ -56,8 +52,9 @@ async function* slices(database: Database, search: Search): AsyncGenerator<Deliv
 async function matching(
   database: Database,
   rows: DeliveryRow[],
-  matches: Matcher,
+  text: string,
 ): Promise<DeliveryRow[]> {
+  const [matches, dataMatches] = [textMatcher(text), dataMatcher(text)];
   const [payloadOf, attempts] = await Promise.all([
     readPayloads(database, rows),
     readAttempts(database, rows),
@@ -67,10 +64,12 @@ async function matching(
       .filter(({ responseBody, errorMessage }) => matches(responseBody) || matches(errorMessage))
       .map(({ deliveryId }) => deliveryId),
   );
-  const payloads = [...new Set(rows.map(payloadOf))];
-  const matchingPayloads = new Set(
-    payloads.filter((it) => it && [it.id, it.type, it.resourceId, it.data].some(matches)),
-  );
+  const matchingPayloads = new Set<PayloadRow | undefined>();
+  for (const payload of new Set(rows.map(payloadOf))) {
+    if (!payload) continue;
+    const isNamed = [payload.id, payload.type, payload.resourceId].some(matches);
+    if (isNamed || (await dataMatches(payload.data))) matchingPayloads.add(payload);
+  }
   return rows.filter(
     (row) =>
       withMatchingAttempt.has(row.id) || matchingPayloads.has(payloadOf(row)) || matches(row.id),
@@ -84,12 +83,11 @@ export async function searchDeliveries(
   search: Search,
 ): Promise<SearchResult> {
   const deadline = clock.now() + SEARCH_MS;
-  const matches = textMatcher(search.text);
   const found: DeliveryRow[] = [];
   let lastId: string | undefined;
   for await (const slice of slices(database, search)) {
     if (lastId && clock.now() >= deadline) return { found, stoppedAtId: lastId };
-    for (const row of await matching(database, slice, matches)) {
+    for (const row of await matching(database, slice, search.text)) {
       if (found.length === search.limit) return { found, stoppedAtId: found.at(-1)?.id };
       found.push(row);
     }
