@@ -1,8 +1,9 @@
 import { describe, expect, it } from "vitest";
 import { DAY, MINUTE } from "../../src/base/clock.js";
+import { sql } from "../../src/store/sql.js";
 import { eventually } from "../support/api.js";
 import { hang, startReceiver } from "../support/receiver.js";
-import { startServiceOnManualClock } from "../support/service.js";
+import { onPostgres, startServiceOnManualClock } from "../support/service.js";
 
 type Service = Awaited<ReturnType<typeof startServiceOnManualClock>>;
 
@@ -68,6 +69,27 @@ describe("retention", () => {
     clock.advance(DAY);
     await untilNoCopyOf(service, "payload-text", "answer-text", id);
     expect((await publish("other")).id).not.toBe(id);
+  });
+
+  // PostgreSQL's own vacuum decides when space is used again.
+  it.skipIf(onPostgres)("frees space that later events use again", async () => {
+    const { api, clock, server } = await startServiceOnManualClock();
+    const receiver = await startReceiver();
+    const tenant = await api.newTenant();
+    await tenant.addEndpoint({ url: receiver.url });
+    const pages: number[] = [];
+    for (let month = 0; month < 3; month++) {
+      await tenant.publishMany(400, (index) => ({ text: "x".repeat(index * 50) }));
+      await tenant.untilNonePending();
+      const [size] = await server.services.database.read<{ page_count: number }>(
+        sql`PRAGMA page_count`,
+      );
+      pages.push(size.page_count);
+      clock.advance(31 * DAY);
+      await eventually(async () => expect(await tenant.deliveries()).toEqual([]));
+    }
+    expect(pages[0]).toBeGreaterThan(1000);
+    expect(pages[2]).toBeLessThan(pages[0] * 1.1);
   });
 });
 
