@@ -1,6 +1,6 @@
 import type { Database, Lookup, Query } from "./database.js";
 import { idsWithin, type Period } from "./events.js";
-import { type DeliveryKind, PARKED } from "./queue.js";
+import { type DeliveryKind, PARKED, UNCLAIMED } from "./queue.js";
 import type { Attempt } from "./results.js";
 import { and, sql } from "./sql.js";
 
@@ -28,6 +28,8 @@ export type AttemptRow = Attempt & { deliveryId: string; number: number };
 
 export interface DeliveryFilter extends Period {
   id?: string | undefined;
+  /** The oldest id to look at. It must lie within the period. */
+  fromId?: string | undefined;
   endpointId?: string | undefined;
   eventId?: string | undefined;
   eventType?: string | undefined;
@@ -81,6 +83,17 @@ const ATTEMPTS: Lookup<"tenantRef" | "id" | "eventId"> = {
     ORDER BY number`,
 };
 
+/** Seldom true, and quick to judge, so it spares a walk through the tenant's whole backlog. */
+function hasCancelledInQueue(tenantRef: number): Query {
+  const isCancelled = sql`c.tenant_ref = ${tenantRef} AND p.endpoint_ref = c.ref AND p.epoch < c.epoch`;
+  const held = (claim: Query): Query => sql`
+    EXISTS (SELECT 1 FROM waybill.pending p CROSS JOIN waybill.endpoints c WHERE ${claim} AND ${isCancelled})`;
+  return sql`(
+    EXISTS (SELECT 1 FROM waybill.endpoints c WHERE c.tenant_ref = ${tenantRef} AND c.epoch > (
+      SELECT min(p.epoch) FROM waybill.pending p WHERE p.claim = ${UNCLAIMED} AND p.endpoint_ref = c.ref))
+    OR ${held(sql`p.claim > ${UNCLAIMED}`)} OR ${held(sql`p.claim < ${UNCLAIMED}`)})`;
+}
+
 /** One statement reads both tables, so a delivery that moves between them is seen exactly once. */
 function selectDeliveries(
   tenantRef: number,
@@ -92,8 +105,11 @@ function selectDeliveries(
     sql`SELECT ref FROM waybill.endpoints WHERE tenant_ref = ${tenantRef} AND id = ${id}`;
   // An event's own index is the short way. Adding 0 keeps a planner from walking the tenant's instead.
   const tenantColumn = filter.eventId === undefined ? sql`d.tenant_ref` : sql`d.tenant_ref + 0`;
+  // An index range has one lower end.
+  const period = filter.fromId === undefined ? filter : { until: filter.until };
   const newestMatches = sql`
-    AND ${tenantColumn} = ${tenantRef} ${idsWithin(sql`d.id`, filter, beforeId)}
+    AND ${tenantColumn} = ${tenantRef} ${idsWithin(sql`d.id`, period, beforeId)}
+    ${and(filter.fromId, (id) => sql`d.id >= ${id}`)}
     ${and(filter.id, (id) => sql`d.id = ${id}`)}
     ${and(filter.eventId, (id) => sql`d.event_id = ${id}`)}
     ${and(filter.eventType, (type) => sql`d.event_type = ${type}`)}
@@ -101,7 +117,8 @@ function selectDeliveries(
     ORDER BY d.id DESC LIMIT ${limit}`;
 
   const { pending, finished } = STATUS_CONDITIONS[filter.status ?? "any"];
-  const fromPending = sql`${FROM_PENDING} ${pending ?? sql``} ${newestMatches}`;
+  const gate = filter.status === "cancelled" ? sql`AND ${hasCancelledInQueue(tenantRef)}` : sql``;
+  const fromPending = sql`${FROM_PENDING} ${gate} ${pending ?? sql``} ${newestMatches}`;
   const fromFinished = sql`${FROM_FINISHED} ${finished ?? sql``} ${newestMatches}`;
   if (!finished) return fromPending;
   if (!pending) return fromFinished;
@@ -118,6 +135,32 @@ export function listDeliveries(
   limit: number,
 ): Promise<DeliveryRow[]> {
   return database.scan(selectDeliveries(tenantRef, filter, beforeId, limit));
+}
+
+/** The id at which a list has walked `depth` rows of one table, or nothing if it ends before that. */
+export async function readIdAtDepth(
+  database: Database,
+  tenantRef: number,
+  filter: DeliveryFilter,
+  beforeId: string | undefined,
+  depth: number,
+): Promise<string | undefined> {
+  const { status = "any" } = filter;
+  const { pending, finished } = STATUS_CONDITIONS[status];
+  const walk = (table: Query, condition: Query): Promise<{ id: string }[]> =>
+    database.scan(sql`
+      SELECT d.id FROM ${table} d
+      WHERE d.tenant_ref = ${tenantRef} ${idsWithin(sql`d.id`, filter, beforeId)} ${condition}
+      ORDER BY d.id DESC LIMIT 1 OFFSET ${depth - 1}`);
+  const ends = await Promise.all([
+    pending && status !== "cancelled" ? walk(sql`waybill.pending`, sql``) : [],
+    finished ? walk(sql`waybill.finished`, finished) : [],
+  ]);
+  return ends
+    .flat()
+    .map(({ id }) => id)
+    .sort()
+    .at(-1);
 }
 
 export async function readDelivery(

@@ -3,13 +3,9 @@ import { isoTime } from "../../base/clock.js";
 import { createdAt } from "../../base/ids.js";
 import type { Outcome } from "../../egress/outcome.js";
 import { attemptId, readDeliveryDetail } from "../../history/delivery-detail.js";
+import { listPage } from "../../history/listing.js";
 import { searchDeliveries } from "../../history/search.js";
-import {
-  type AttemptRow,
-  type DeliveryFilter,
-  type DeliveryRow,
-  listDeliveries,
-} from "../../store/deliveries.js";
+import type { AttemptRow, DeliveryFilter, DeliveryRow } from "../../store/deliveries.js";
 import { Pager } from "../paging.js";
 import { ADMINS, READERS, type Route, route } from "../route.js";
 import { Nothing, Uuid } from "../schemas/common.js";
@@ -70,7 +66,7 @@ export const deliveryRoutes: Route[] = [
     path: ALL,
     summary: "List or search deliveries",
     description:
-      "A search looks for about a second. Its page may be short or empty, and still have a `next_cursor`.",
+      "A search looks for about a second, and a filter by endpoint or type through 70,000 deliveries. Such a page may be short or empty, and still have a `next_cursor`.",
     roles: READERS,
     query: DeliveryQuery,
     answers: { 200: DeliveryPage },
@@ -80,17 +76,17 @@ export const deliveryRoutes: Route[] = [
       const { position: beforeId, limit } = pager;
       const filter = filterOf(query);
       const text = query.q?.trim();
-      if (!text) {
-        const rows = await listDeliveries(database, tenantRef, filter, beforeId, pager.rowsToRead);
-        return { status: 200, body: pager.page(rows, ({ id }) => id, showDelivery) };
-      }
-      const search = { tenantRef, filter, text, beforeId, limit };
-      const { found, stoppedAtId } = await searchDeliveries(database, clock, search);
+      const listing = { tenantRef, filter, beforeId, limit };
+      const { found, stoppedAtId } = text
+        ? await searchDeliveries(database, clock, { ...listing, text })
+        : await listPage(database, listing);
+      const isCutShort = stoppedAtId !== undefined && found.length < limit;
       const body: Static<typeof DeliveryPage> = {
         data: found.map(showDelivery),
         next_cursor: stoppedAtId ? pager.cursorAt(stoppedAtId) : null,
-        searched_until: stoppedAtId ? isoTime(createdAt(stoppedAtId)) : null,
       };
+      if (text || isCutShort)
+        body.searched_until = stoppedAtId ? isoTime(createdAt(stoppedAtId)) : null;
       return { status: 200, body };
     },
   }),

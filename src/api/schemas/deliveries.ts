@@ -42,7 +42,8 @@ export const DeliveryPage = Closed({
   ...Page(DeliveryAnswer).properties,
   searched_until: Type.Optional(
     Nullable(Time, {
-      description: "With `q`: how far back the search has looked, or null if it reached the end.",
+      description:
+        "With `q`, or on a page that was cut short: how far back it has looked, or null if it reached the end.",
     }),
   ),
 });
