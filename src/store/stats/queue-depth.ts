@@ -1,6 +1,6 @@
 import { createdAt } from "../../base/ids.js";
 import type { Database, Query } from "../database.js";
-import { UNCLAIMED } from "../queue.js";
+import { AT_ONCE, PARKED, UNCLAIMED } from "../queue.js";
 import { and, sql } from "../sql.js";
 import type { EndpointKey } from "./rollups.js";
 
@@ -13,6 +13,8 @@ export interface Depth extends EndpointKey {
 interface DepthRow extends EndpointKey {
   pending: number;
   firstDueAt: number | null;
+  firstParkedAt: number | null;
+  firstId: string | null;
   oldestId: string | null;
 }
 
@@ -21,19 +23,22 @@ const IN_LINE = sql`FROM waybill.pending p WHERE p.claim = ${UNCLAIMED} AND ${OF
 
 /**
  * Only the count walks the backlog. A delivery that has not been tried is due when it was made, so
- * the oldest is either the first that is due or the first retry, and each is one step in an index.
+ * the oldest is the first in the queue, the first that is not requested, the first that is parked
+ * or the first retry. Each is one step in an index.
  */
 const WAITING = sql`
   SELECT e.tenant_ref AS "tenantRef", e.ref AS "endpointRef",
     (SELECT count(*) ${IN_LINE}) AS pending,
-    (SELECT min(p.due_at) ${IN_LINE} AND p.due_at > 0) AS "firstDueAt",
+    (SELECT min(p.due_at) ${IN_LINE} AND p.due_at > ${AT_ONCE}) AS "firstDueAt",
+    (SELECT min(p.due_at) ${IN_LINE} AND p.due_at >= ${PARKED}) - ${PARKED} AS "firstParkedAt",
+    (SELECT CAST(p.id AS text) ${IN_LINE} ORDER BY p.due_at LIMIT 1) AS "firstId",
     (SELECT CAST(p.id AS text) FROM waybill.pending p
       WHERE p.attempt_count > 0 AND ${OF_ENDPOINT} ORDER BY p.id LIMIT 1) AS "oldestId"
   FROM waybill.endpoints e WHERE (SELECT 1 ${IN_LINE} LIMIT 1) = 1`;
 
 function held(condition: Query): Query {
   return sql`
-    SELECT e.tenant_ref, e.ref, count(*), NULL, min(CAST(p.id AS text))
+    SELECT e.tenant_ref, e.ref, count(*), NULL, NULL, NULL, min(CAST(p.id AS text))
     FROM waybill.pending p CROSS JOIN waybill.endpoints e WHERE ${OF_ENDPOINT} AND ${condition}
     GROUP BY e.tenant_ref, e.ref`;
 }
@@ -52,8 +57,14 @@ export async function readDepths(
     ${WAITING} ${ofTenant}
     UNION ALL ${held(sql`p.claim > ${UNCLAIMED} ${ofTenant}`)}
     UNION ALL ${held(sql`p.claim < ${UNCLAIMED} ${ofTenant}`)}`);
-  return rows.map(({ tenantRef, endpointRef, pending, firstDueAt, oldestId }) => {
-    const oldestAt = Math.min(firstDueAt ?? now, oldestId === null ? now : createdAt(oldestId));
+  const madeAt = (id: string | null): number => (id === null ? now : createdAt(id));
+  return rows.map(({ tenantRef, endpointRef, pending, ...first }) => {
+    const oldestAt = Math.min(
+      first.firstDueAt ?? now,
+      first.firstParkedAt ?? now,
+      madeAt(first.firstId),
+      madeAt(first.oldestId),
+    );
     return { tenantRef, endpointRef, pending, oldestAt };
   });
 }
