@@ -69,7 +69,7 @@ test("it serves a lasting endpoint through a broken receiver and a server's rest
   const receiver = await startReceiver(({ response }, count) =>
     count === 1 ? void response.destroy() : 200,
   );
-  const { id } = await json("endpoints", "create", "--pull", "--retry-schedule", "0.1,0.1");
+  const { id } = await json("endpoints", "create", "--pull", "--retry-schedule", "0.1,1h");
   const waiting = await tenant.publish();
   const listener = start("listen", "--endpoint", id, "--forward-to", receiver.url);
   expect((await tenant.untilDelivery(waiting.id, { status: "succeeded" })).attempts).toMatchObject([
