@@ -10,6 +10,7 @@ import { type Clock, systemClock } from "./base/clock.js";
 import { Ids } from "./base/ids.js";
 import { createLog, type Log } from "./base/log.js";
 import { SetupError } from "./base/setup-error.js";
+import { Catalogue } from "./catalogue/own/catalogue.js";
 import { Cluster } from "./cluster/cluster.js";
 import { rejectedEventsChore, shareReservedTypes } from "./cluster/outbox-upkeep.js";
 import type { Config } from "./config.js";
@@ -125,7 +126,8 @@ async function startOn(database: Database, config: Config, given: Surroundings):
   await masterKeys.announce();
   const directory = new Directory(database, profiles, sealer);
   const tallies = new Tallies(database, clock);
-  const core = { clock, ids, log, database, profiles, directory, tallies };
+  const catalogue = new Catalogue(database);
+  const core = { clock, ids, log, database, profiles, catalogue, directory, tallies };
 
   const guard = new Guard(config.trustDestination);
   const egress = new Egress({ ...given.network, guard, clock });
@@ -145,10 +147,9 @@ async function startOn(database: Database, config: Config, given: Surroundings):
 
   if (delivers)
     addChore({ name: "survey", everyMs: SURVEY_EVERY_MS, run: () => dispatcher.tend() });
-  if (cluster) {
-    await shareReservedTypes(database);
-    addChore(rejectedEventsChore(database, clock, config.retentionDays));
-  }
+  if (cluster) await shareReservedTypes(database);
+  const rejectedErasure =
+    cluster && addChore(rejectedEventsChore(database, clock, config.retentionDays));
   addChore(waitingPolls.chore());
   addChore(pullExpiryChore({ ...core, attempts, operationalEvents }));
   const survey = async (): Promise<void> => (delivers ? dispatcher.survey() : owners.hint());
@@ -180,7 +181,14 @@ async function startOn(database: Database, config: Config, given: Surroundings):
     publicUrl: () => config.publicUrl ?? url,
     intake,
     reports,
-    tenants: new Tenants({ ...core, keys, finishErasures: () => tenantErasure.wake() }),
+    tenants: new Tenants({
+      ...core,
+      keys,
+      finishErasures() {
+        tenantErasure.wake();
+        rejectedErasure?.wake();
+      },
+    }),
     endpoints: new Endpoints({ ...core, guard, sealer, realign: () => realignment.wake() }),
     pulls: new Pulls({ ...core, attempts, operationalEvents, waitingPolls }),
     redeliveries: new Redeliveries({ ...core, courier }),
@@ -195,7 +203,8 @@ async function startOn(database: Database, config: Config, given: Surroundings):
   const url: string = await listen(app, config.host, config.port);
   if (accepts) await rememberPublicUrl(database, services.publicUrl());
   const firstKey = accepts ? await keys.createFirst() : undefined;
-  if (delivers) await cluster?.join(intake, () => dispatcher.survey());
+  if (delivers)
+    await cluster?.join({ ...core, intake, operationalEvents }, () => dispatcher.survey());
   for (const chore of chores) chore.wake();
   mailer.wake();
   masterKeys.wake();

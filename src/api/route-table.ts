@@ -18,6 +18,7 @@ import { masterKeyRoutes } from "./routes/master-key.js";
 import { pdfRoutes } from "./routes/pdfs.js";
 import { profileRoutes } from "./routes/profiles.js";
 import { pullRoutes } from "./routes/pull.js";
+import { rejectedEventRoutes } from "./routes/rejected-events.js";
 import { statsRoutes } from "./routes/stats.js";
 import { taskRoutes } from "./routes/tasks.js";
 import { tenantRoutes } from "./routes/tenants.js";
@@ -27,7 +28,7 @@ export const ROUTE_GROUPS: Readonly<Record<string, readonly Route[]>> = {
   Keys: [...keyRoutes, ...masterKeyRoutes],
   "Audit log": auditRoutes,
   Endpoints: [...endpointRoutes, ...profileRoutes],
-  Events: [...eventRoutes, ...eventTypeRoutes],
+  Events: [...eventRoutes, ...rejectedEventRoutes, ...eventTypeRoutes],
   "Pull endpoints": pullRoutes,
   Deliveries: deliveryRoutes,
   Tasks: taskRoutes,

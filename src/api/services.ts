@@ -1,6 +1,7 @@
 import type { Clock } from "../base/clock.js";
 import type { Ids } from "../base/ids.js";
 import type { Log } from "../base/log.js";
+import type { Catalogue } from "../catalogue/own/catalogue.js";
 import type { Credits } from "../credits/credits.js";
 import type { Directory } from "../directory/directory.js";
 import type { Profiles } from "../directory/profiles.js";
@@ -25,6 +26,7 @@ export interface Services {
   readonly log: Log;
   readonly database: Database;
   readonly profiles: Profiles;
+  readonly catalogue: Catalogue;
   readonly directory: Directory;
   readonly keys: Keys;
   readonly masterKeys: MasterKeys;

@@ -69,4 +69,23 @@ export const OPERATIONAL_EVENTS: readonly EventType[] = [
       ...lastAttempt,
     },
   ),
+  eventType(
+    "waybill.outbox.rejected",
+    "For the operator: an event from `waybill.publish` was refused after its commit, and is kept as rejected.",
+    Type.Object(
+      {
+        tenant_id: Type.String(),
+        rejected_event_id: Type.String(),
+        rejected_event_type: Type.String(),
+        code: Type.String({ description: "The error's code, such as `schema_violation`." }),
+      },
+      { title: "OutboxRejected" },
+    ),
+    {
+      tenant_id: "acme",
+      rejected_event_id: "01a42b6e-5c41-7000-8000-b81d44c0e6a2",
+      rejected_event_type: "invoice.paid",
+      code: "schema_violation",
+    },
+  ),
 ];

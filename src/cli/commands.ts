@@ -67,6 +67,16 @@ export const COMMANDS: Record<string, CommandEntry[]> = {
       load: async () => (await import("./events.js")).eventsCommand(),
     },
     {
+      name: "event-types",
+      description: "add the platform's own event types to the catalogue",
+      load: async () => (await import("./event-types.js")).eventTypesCommand(),
+    },
+    {
+      name: "profiles",
+      description: "look at wire profiles, and check a file of the platform's own",
+      load: async () => (await import("./profiles.js")).profilesCommand(),
+    },
+    {
       name: "deliveries",
       description: "search deliveries, and see their attempts",
       load: async () => (await import("./deliveries.js")).deliveriesCommand(),

@@ -1,7 +1,8 @@
 import { type Command, Option } from "commander";
-import type { Endpoint, Profile } from "../client/index.js";
+import type { Endpoint } from "../client/index.js";
 import { create, disable, enable, remove, update } from "./endpoints/editing.js";
 import { clearSecret, rotateSecret } from "./endpoints/secrets.js";
+import { listProfiles } from "./profiles.js";
 import { recoverCommand } from "./recover.js";
 import { apiCommand, commandGroup } from "./shared/api-command.js";
 import { sendTest } from "./shared/outcome.js";
@@ -15,14 +16,6 @@ const COLUMNS: Columns<Endpoint> = {
   STATE: (endpoint) => (endpoint.enabled ? "enabled" : `disabled (${endpoint.disabled_reason})`),
   EVENTS: (endpoint) => shortened(endpoint.event_types.join(","), 40),
   URL: (endpoint) => endpoint.url ?? "(pull)",
-};
-
-const PROFILE_COLUMNS: Columns<Profile> = {
-  NAME: (profile) => profile.name,
-  SIGNATURE: (profile) => profile.signature_header,
-  TIMEOUT: (profile) => `${profile.timeout_seconds}s`,
-  RETRIES: (profile) => profile.retry_schedule.length,
-  SECRET: (profile) => profile.secret_form,
 };
 
 const list = apiCommand({
@@ -54,14 +47,6 @@ const test = apiCommand<{ eventType?: string }>({
     sendTest(session, await session.tenant(), id, flags.eventType),
 });
 
-const profiles = apiCommand({
-  usage: "profiles",
-  description: "list the wire profiles that an endpoint can have",
-  examples: ["waybill endpoints profiles"],
-  run: ({ waybill, output }) =>
-    output.list(waybill.profiles.list(), { columns: PROFILE_COLUMNS, noun: "profiles" }),
-});
-
 export function endpointsCommand(): Command {
   const recover = recoverCommand().description("the same as waybill recover");
   return commandGroup(
@@ -78,7 +63,7 @@ export function endpointsCommand(): Command {
       clearSecret,
       test,
       recover,
-      profiles,
+      listProfiles("endpoints", "profiles"),
     ],
     [
       "waybill endpoints create https://example.com/hooks --tenant acme",

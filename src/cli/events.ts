@@ -1,6 +1,7 @@
 import { type Command, Option } from "commander";
-import type { Event, EventType } from "../client/index.js";
+import type { Event, RejectedEvent } from "../client/index.js";
 import { printBody } from "../client/raw-members.js";
+import { listEventTypes } from "./event-types.js";
 import {
   apiCommand,
   commandGroup,
@@ -21,13 +22,16 @@ const COLUMNS: Columns<Event> = {
   DATA: (event) => shortened(event.raw_data.slice(0, 1000).replace(/\s+/g, " "), 50),
 };
 
-const TYPE_COLUMNS: Columns<EventType> = {
-  TYPE: (type) => type.name,
-  DESCRIPTION: (type) => type.description,
+const REJECTED_COLUMNS: Columns<RejectedEvent> = {
+  ID: (event) => event.id,
+  CREATED: (event) => shortTime(event.created_at),
+  TENANT: (event) => event.tenant,
+  TYPE: (event) => event.type,
+  REASON: (event) => shortened(event.error.message, 80),
 };
 
 /** With `data` as it was written, so that no number is rounded on its way to a script. */
-function toJson({ raw_data: data, ...event }: Event): string {
+function toJson({ raw_data: data, ...event }: Event | RejectedEvent): string {
   return printBody({ ...event, data }, { data: "raw" }) as string;
 }
 
@@ -64,18 +68,22 @@ const get = apiCommand({
   },
 });
 
-const types = apiCommand({
-  usage: "types",
-  description: "list the catalogue; --json adds each type's schema and example",
-  examples: ["waybill events types"],
-  run: ({ waybill, output }) =>
-    output.list(waybill.eventTypes.list(), { columns: TYPE_COLUMNS, noun: "event types" }),
+const rejected = apiCommand<ListFlags & { type?: string }>({
+  usage: "rejected",
+  description: "list what the outbox took but had to refuse; --json adds the data",
+  options: [new Option("--type <type>", "only those of this type"), ...listFlags()],
+  examples: ["waybill events rejected --tenant acme"],
+  run({ waybill, output }, flags) {
+    const query = { tenant: flags.tenant, type: flags.type, ...pageFor(flags) };
+    const view = { columns: REJECTED_COLUMNS, noun: "rejected events", toJson };
+    return output.list(waybill.events.listRejected(query), view, flags.limit);
+  },
 });
 
 export function eventsCommand(): Command {
   return commandGroup(
     "events",
-    [list, get, types],
+    [list, get, listEventTypes("events", "types"), rejected],
     ["waybill events list --since 1d", "waybill events types"],
   );
 }

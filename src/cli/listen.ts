@@ -31,7 +31,7 @@ export function listenCommand(): Command {
         "--header <header>",
         'add this "Name: value" to each request; repeatable',
       ).argParser(collectHeaders),
-      new Option("--profile <name>", "the wire profile (default: standard)"),
+      new Option("--profile <name-or-file>", "the wire profile (default: standard)"),
       new Option("--event-types <types>", "the types or patterns to get (default: all)").argParser(
         collectList,
       ),

@@ -5,11 +5,10 @@ import { type Clock, MINUTE, SECOND, systemClock } from "../base/clock.js";
 import type { Log } from "../base/log.js";
 import type { Owners } from "../delivery/gates/owners.js";
 import type { Courier } from "../events/courier.js";
-import type { Intake } from "../events/intake.js";
 import { PostgresDatabase } from "../store/postgres/database.js";
 import { hint, listenForHints } from "../store/postgres/hints.js";
 import { endStalledCommits, freeOrphans } from "../store/postgres/nodes.js";
-import { OutboxReader } from "./outbox-reader.js";
+import { type OutboxParts, OutboxReader } from "./outbox-reader.js";
 import { SharedMembership } from "./shared-membership.js";
 import { SharedOwners } from "./shared-owners.js";
 
@@ -45,12 +44,12 @@ export class Cluster {
   }
 
   /** Takes a lease, and from then on a part of the outbox and of whatever dead nodes leave. */
-  async join(intake: Intake, survey: () => Promise<void>): Promise<void> {
+  async join(outboxParts: OutboxParts, survey: () => Promise<void>): Promise<void> {
     const { database, membership, log, beatMs } = this;
     await membership
       .beat()
       .catch((err: unknown) => log.warn({ err }, "no lease could be taken yet"));
-    const reader = new OutboxReader({ database, intake, log });
+    const reader = new OutboxReader(outboxParts);
     const queue = this.#start({ name: "hinted survey", everyMs: MINUTE, run: survey });
     const outbox = this.#start({
       name: "outbox",

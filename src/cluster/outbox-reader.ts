@@ -2,8 +2,11 @@ import { SECOND } from "../base/clock.js";
 import { firstIdAt } from "../base/ids.js";
 import type { Log } from "../base/log.js";
 import { Refusal } from "../base/refusal.js";
+import type { Catalogue } from "../catalogue/own/catalogue.js";
+import type { OwnTypes } from "../catalogue/own/own-type.js";
 import type { EventDraft } from "../events/draft.js";
 import type { Intake } from "../events/intake.js";
+import type { OperationalEvents } from "../events/operational.js";
 import { publishedEvent } from "../events/publishing.js";
 import { RawJson } from "../json/raw-json.js";
 import { Conflict, type Database, StorageUnavailable } from "../store/database.js";
@@ -22,13 +25,32 @@ const LONGEST_GAP_MS = 10 * SECOND;
 
 export interface OutboxParts {
   database: Database;
+  catalogue: Catalogue;
   intake: Intake;
+  operationalEvents: OperationalEvents;
   log: Log;
 }
 
-function draftOf({ id, tenantId, type, data, resourceId, idempotencyKey }: OutboxRow): EventDraft {
+interface Candidate {
+  row: OutboxRow;
+  draft: EventDraft;
+}
+
+interface Rejection {
+  row: OutboxRow;
+  refusal: Refusal;
+}
+
+function rejectionOf(row: OutboxRow, error: unknown): Rejection {
+  const refusal =
+    error instanceof Refusal ? error : new Refusal(500, "internal_error", String(error));
+  return { row, refusal };
+}
+
+function draftOf(row: OutboxRow, ownTypes: OwnTypes): EventDraft {
+  const { id, tenantId, type, data, resourceId, idempotencyKey } = row;
   const publication = { type, data: new RawJson(data), resource_id: resourceId };
-  return publishedEvent(id, tenantId as string, publication, idempotencyKey);
+  return publishedEvent(id, tenantId as string, publication, idempotencyKey, ownTypes);
 }
 
 /**
@@ -45,8 +67,8 @@ export class OutboxReader {
     for (let mine = share(); mine && !signal.aborted; mine = share()) {
       const rows = await this.#read(mine);
       if (rows.length === 0) return;
-      for (const row of rows) if (row.tenantId === null) await this.#drop(row);
-      if (!(await this.#accept(rows.filter(({ tenantId }) => tenantId !== null)))) return;
+      const sifted = await this.#sift(rows);
+      if (!sifted || !(await this.#accept(sifted))) return;
     }
   }
 
@@ -66,8 +88,27 @@ export class OutboxReader {
     return rows;
   }
 
+  /** Disposes of the rows that can become no event. Undefined if one has changed since the read. */
+  async #sift(rows: OutboxRow[]): Promise<Candidate[] | undefined> {
+    const ownTypes = await this.parts.catalogue.current();
+    const candidates: Candidate[] = [];
+    const rejections: Rejection[] = [];
+    for (const row of rows) {
+      if (row.tenantId === null) {
+        await this.#drop(row);
+        continue;
+      }
+      try {
+        candidates.push({ row, draft: draftOf(row, ownTypes) });
+      } catch (error) {
+        rejections.push(rejectionOf(row, error));
+      }
+    }
+    return rejections.length === 0 || (await this.#reject(rejections)) ? candidates : undefined;
+  }
+
   /** Halves rows that fail until the cause stands alone. False if they have changed since the read. */
-  async #accept(rows: OutboxRow[]): Promise<boolean> {
+  async #accept(rows: Candidate[]): Promise<boolean> {
     try {
       if (rows.length > 0) await this.#submit(rows);
       return true;
@@ -77,14 +118,17 @@ export class OutboxReader {
       const half = rows.length >> 1;
       if (half > 0)
         return (await this.#accept(rows.slice(0, half))) && this.#accept(rows.slice(half));
-      await this.#reject(rows[0] as OutboxRow, error);
-      return true;
+      return this.#reject(rows.map(({ row }) => rejectionOf(row, error)));
     }
   }
 
-  async #submit(rows: OutboxRow[]): Promise<void> {
+  async #submit(candidates: Candidate[]): Promise<void> {
     const { intake, log } = this.parts;
-    const answers = await intake.submit({ events: rows.map(draftOf), steps: takeFromOutbox(rows) });
+    const rows = candidates.map(({ row }) => row);
+    const answers = await intake.submit({
+      events: candidates.map(({ draft }) => draft),
+      steps: takeFromOutbox(rows),
+    });
     for (const [index, { id: event }] of answers.entries()) {
       const id = rows[index]?.id;
       if (id !== event)
@@ -92,12 +136,26 @@ export class OutboxReader {
     }
   }
 
-  async #reject({ id, tenantId: tenant }: OutboxRow, error: unknown): Promise<void> {
-    const { database, log } = this.parts;
-    const refusal =
-      error instanceof Refusal ? error : new Refusal(500, "internal_error", String(error));
-    await database.commit([rejectFromOutbox(id, refusal)]);
-    log.error({ outbox_id: id, tenant, code: refusal.code }, "an outbox event is kept as rejected");
+  /** False if a row, or the operator's endpoints, have changed since they were read. */
+  async #reject(rejections: Rejection[]): Promise<boolean> {
+    const { operationalEvents, log } = this.parts;
+    const steps = rejections.flatMap(({ row, refusal }) => rejectFromOutbox(row.id, refusal));
+    const events = rejections.map(({ row, refusal: { code } }) => ({
+      type: "waybill.outbox.rejected",
+      tenantId: row.tenantId as string,
+      data: { rejected_event_id: row.id, rejected_event_type: row.type, code },
+    }));
+    try {
+      await operationalEvents.commit(steps, events);
+    } catch (error) {
+      if (error instanceof Conflict) return false;
+      throw error;
+    }
+    for (const { row, refusal } of rejections) {
+      const line = { outbox_id: row.id, tenant: row.tenantId, code: refusal.code };
+      log.error(line, "an outbox event is kept as rejected");
+    }
+    return true;
   }
 
   async #drop({ id }: OutboxRow): Promise<void> {

@@ -1,6 +1,8 @@
 import type { Waiter } from "../base/batcher.js";
 import type { Clock } from "../base/clock.js";
 import type { Ids } from "../base/ids.js";
+import type { Catalogue } from "../catalogue/own/catalogue.js";
+import type { OwnTypes } from "../catalogue/own/own-type.js";
 import type { Directory } from "../directory/directory.js";
 import type { EventDraft } from "../events/draft.js";
 import type { Intake } from "../events/intake.js";
@@ -18,6 +20,7 @@ const REPORTS_PER_COMMIT = 128;
 export interface CreditsParts {
   database: Database;
   directory: Directory;
+  catalogue: Catalogue;
   intake: Intake;
   mailer: Mailer;
   clock: Clock;
@@ -35,6 +38,7 @@ type Call = Waiter<{ report: CreditReport; isSilent: boolean }, ReportedCredits>
 /** What one commit makes of a tenant's reports, taken in order. */
 interface Plan {
   readonly account: Account;
+  readonly ownTypes: OwnTypes;
   readonly cycles: Map<string, CycleRow>;
   readonly changed: Map<string, CycleRow>;
   readonly events: EventDraft[];
@@ -79,13 +83,14 @@ export class Credits {
   }
 
   async #store(tenantId: string, calls: Call[]): Promise<void> {
-    const { database, intake, mailer } = this.parts;
+    const { database, intake, mailer, catalogue } = this.parts;
+    const ownTypes = await catalogue.current();
     const account = await readAccount(this.parts, tenantId);
     const { tenant } = account;
     const cycleIds = new Set(calls.map(({ input }) => input.report.cycle_id));
     const rows = await readCycles(database, tenant.ref, [...cycleIds]);
     const cycles = new Map(rows.map((row) => [row.cycle_id, row]));
-    const plan: Plan = { account, cycles, changed: new Map(), events: [], mail: [] };
+    const plan: Plan = { account, ownTypes, cycles, changed: new Map(), events: [], mail: [] };
     const answers = calls.map((call) => ({ call, answer: this.#apply(plan, call.input) }));
 
     if (plan.changed.size > 0) {
@@ -109,11 +114,14 @@ export class Credits {
     const cycle = { ...state, place, version, updatedAt: clock.now() };
     plan.cycles.set(cycle.cycle_id, cycle);
     plan.changed.set(cycle.cycle_id, cycle);
-    return { cycle, applied, events: isSilent ? [] : events.map((it) => this.#emit(plan, it)) };
+    return { cycle, applied, events: isSilent ? [] : events.flatMap((it) => this.#emit(plan, it)) };
   }
 
-  #emit({ account, events, mail }: Plan, event: CreditEvent): { id: string; type: string } {
+  /** The mail is about the balance, so it goes even if the platform has taken the event's name. */
+  #emit({ account, ownTypes, events, mail }: Plan, event: CreditEvent): ReportedCredits["events"] {
     const { type, data } = event;
+    mail.push(...this.parts.mailer.queue(account.tenant.ref, noticeOf(account, event)));
+    if (ownTypes.has(type)) return [];
     const id = this.parts.ids.next();
     events.push({
       id,
@@ -124,7 +132,6 @@ export class Credits {
       idempotencyKey: null,
       data: Buffer.from(JSON.stringify(data)),
     });
-    mail.push(...this.parts.mailer.queue(account.tenant.ref, noticeOf(account, event)));
-    return { id, type };
+    return [{ id, type }];
   }
 }

@@ -6,7 +6,6 @@ import { Refusal } from "../base/refusal.js";
 import { SetupError } from "../base/setup-error.js";
 import { BUILT_IN_EVENT_TYPES } from "../catalogue/built-in.js";
 import { BUILT_IN_PROFILES } from "../profiles/built-in.js";
-import { InvalidProfile } from "../profiles/check/invalid-profile.js";
 import type { Profile } from "../profiles/profile.js";
 import { readProfile } from "../profiles/profile-file.js";
 import { CacheLease } from "../store/cache-lease.js";
@@ -26,7 +25,7 @@ import { untilNoConflict } from "../store/sql.js";
 export function readProfileFiles(files: readonly string[]): Profile[] {
   const fileOf = new Map<string, string>();
   return files.map((file) => {
-    const profile = readOne(file);
+    const profile = readProfile(file);
     const other = fileOf.get(profile.name);
     if (other)
       throw new SetupError(
@@ -36,14 +35,6 @@ export function readProfileFiles(files: readonly string[]): Profile[] {
     checkFlattening(profile, file);
     return profile;
   });
-}
-
-function readOne(file: string): Profile {
-  try {
-    return readProfile(file);
-  } catch (error) {
-    throw error instanceof InvalidProfile ? new SetupError(error.message) : error;
-  }
 }
 
 function checkFlattening({ envelope }: Profile, file: string): void {

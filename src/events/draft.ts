@@ -1,3 +1,4 @@
+import type { Refusal } from "../base/refusal.js";
 import type { Endpoint } from "../directory/endpoint.js";
 import type { Step } from "../store/database.js";
 import type { Subject } from "../store/documents/subjects.js";
@@ -16,6 +17,8 @@ export interface EventDraft {
   readonly subjects?: readonly Subject[];
   /** Whether it says the same as the event that holds its idempotency key. By default, by bytes. */
   readonly repeats?: (firstData: Buffer) => boolean;
+  /** The catalogue's objection. It spares a repeat of an event that an earlier catalogue let in. */
+  readonly refusalIfNew?: Refusal | undefined;
   /** Sends it to this endpoint alone, whatever that subscribes to. */
   readonly onlyEndpointRef?: number;
   /**

@@ -73,6 +73,7 @@ export class GroupPlan {
       this.hasRepeats = true;
       return { id: first.id, deliveries: first.deliveryCount };
     }
+    if (draft.refusalIfNew) throw draft.refusalIfNew;
     const fannedOut = fanOut(draft, tenant, this.ids);
     this.keyHolders?.add(fannedOut.event);
     added.push(fannedOut);

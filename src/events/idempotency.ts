@@ -45,6 +45,7 @@ export class KeyHolders {
     if (draft.idempotencyKey === null) return undefined;
     const first = this.#events.get(`${tenant.ref} ${draft.idempotencyKey}`);
     if (!first || isSameContent(first, draft)) return first;
+    if (draft.refusalIfNew) throw draft.refusalIfNew;
     throw new Refusal(
       409,
       "idempotency_conflict",

@@ -96,7 +96,8 @@ export class Intake {
     const drafts = calls.flatMap(({ input }) => input.events);
     const tenants = new Map<string, Tenant>();
     const loads: Promise<Tenant | undefined>[] = [];
-    const looksKeysUp = readFirst || this.#expectsRepeats;
+    const looksKeysUp =
+      readFirst || this.#expectsRepeats || drafts.some((draft) => draft.refusalIfNew);
     for (const id of new Set(drafts.map(({ tenantId }) => tenantId))) {
       // An answer that repeats an earlier one commits nothing, so nothing would check its tenant.
       const known = looksKeysUp ? directory.trusted(id) : directory.remembered(id);

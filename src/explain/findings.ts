@@ -1,5 +1,8 @@
+import { BUILT_IN_EVENT_TYPES } from "../catalogue/built-in.js";
+import type { OwnTypes } from "../catalogue/own/own-type.js";
 import { unsettledCount } from "../documents/rules/decision.js";
 import { DECISIONS, isDecision, type TaskState } from "../documents/rules/task.js";
+import type { Subject } from "../store/documents/subjects.js";
 import type { ReportOutcome, TrailEntry } from "../store/documents/trail.js";
 
 /** Why an event that somebody expects may be missing for every endpoint. */
@@ -10,6 +13,7 @@ export interface Finding {
     | "imported_silently"
     | "reprocessed"
     | "no_endpoints"
+    | "name_taken"
     | "unknown";
   readonly message: string;
 }
@@ -24,6 +28,20 @@ export const STILL_PROCESSING: Finding = {
   message:
     "The document is still being processed. Its events come once it is captured, approved or rejected.",
 };
+
+const CAUSED_BY: Record<Subject["kind"], RegExp> = {
+  task: /^(task|extraction)\./,
+  document: /^(document|confirmation|landing_page)\./,
+};
+
+export function findingsOfCatalogue(kind: Subject["kind"], own: OwnTypes): Finding[] {
+  const taken = [...BUILT_IN_EVENT_TYPES.keys()].filter(
+    (name) => own.has(name) && CAUSED_BY[kind].test(name),
+  );
+  if (taken.length === 0) return [];
+  const message = `The platform publishes ${taken.join(" and ")} itself, so no report causes that.`;
+  return [{ reason: "name_taken", message }];
+}
 
 export const counted = (count: number, noun: string): string =>
   `${count} ${noun}${count === 1 ? "" : "s"}`;

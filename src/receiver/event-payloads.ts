@@ -52,6 +52,8 @@ export interface EventData {
   "waybill.endpoint.disabled": EndpointDisabled;
   /** For the operator: a delivery, other than a test, has failed and gets no more attempts. */
   "waybill.delivery.failed": DeliveryFailed;
+  /** For the operator: an event from `waybill.publish` was refused after its commit, and is kept as rejected. */
+  "waybill.outbox.rejected": OutboxRejected;
 }
 
 export interface InlineResults {
@@ -388,4 +390,12 @@ export interface DeliveryFailed {
   /** Of the last attempt, such as `timeout`. */
   outcome: string;
   status_code: number | null;
+}
+
+export interface OutboxRejected {
+  tenant_id: string;
+  rejected_event_id: string;
+  rejected_event_type: string;
+  /** The error's code, such as `schema_violation`. */
+  code: string;
 }

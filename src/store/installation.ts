@@ -1,7 +1,12 @@
 import type { Database, Step } from "./database.js";
 import { required, sql } from "./sql.js";
 
-export type Fact = "master_key_fingerprint" | "retiring_master_key" | "first_key_id" | "public_url";
+export type Fact =
+  | "master_key_fingerprint"
+  | "retiring_master_key"
+  | "first_key_id"
+  | "public_url"
+  | "catalogue_revision";
 
 export async function readFact(
   database: Pick<Database, "read">,

@@ -116,6 +116,14 @@ const core: Migration = ({ integer, text, uuid, bytes, serialKey, clustered }) =
     PRIMARY KEY (tenant_ref, endpoint_ref, tenant_version)
   );
 
+  CREATE TABLE waybill.event_types (
+    name ${text} PRIMARY KEY,
+    revision ${text} NOT NULL,
+    description ${text} NOT NULL,
+    example ${bytes} NOT NULL,
+    json_schema ${bytes}
+  );
+
   CREATE TABLE waybill.events (
     id ${uuid} PRIMARY KEY,
     tenant_ref ${integer} NOT NULL,

@@ -9,7 +9,7 @@ const routes = Object.values(ROUTE_GROUPS)
   .flat()
   .map((route) => ({
     route,
-    pattern: new RegExp(`^${route.path.replaceAll(".", "\\.").replace(/\{\w+\}/g, "[^/.]+")}$`),
+    pattern: new RegExp(`^${route.path.replaceAll(".", "\\.").replace(/\{\w+\}/g, "[^/]+")}$`),
   }));
 
 /** Every answer that any test gets is held to the schema that the OpenAPI document gives for it. */

@@ -51,8 +51,9 @@ export const eventRoutes: Route[] = [
     maxBodyBytes: 4 * MIB + 64 * 1024,
     takesIdempotencyKey: true,
     answers: { 202: AcceptedAnswer },
-    async handle({ params, body, idempotencyKey }, { intake, ids }) {
-      const event = publishedEvent(ids.next(), params.tenant, body, idempotencyKey);
+    async handle({ params, body, idempotencyKey }, { intake, ids, catalogue }) {
+      const types = catalogue.trusted() ?? (await catalogue.current());
+      const event = publishedEvent(ids.next(), params.tenant, body, idempotencyKey, types);
       const [accepted] = await intake.submit({ events: [event] });
       return { status: 202, body: accepted };
     },
@@ -67,9 +68,17 @@ export const eventRoutes: Route[] = [
     body: BatchInput,
     maxBodyBytes: 32 * MIB,
     answers: { 202: BatchAnswer },
-    async handle({ body }, { intake, ids }) {
-      const events = body.events.map((given) =>
-        publishedEvent(ids.next(), given.tenant, given, given.idempotency_key ?? null),
+    async handle({ body }, { intake, ids, catalogue }) {
+      const types = await catalogue.current();
+      const events = body.events.map((given, index) =>
+        publishedEvent(
+          ids.next(),
+          given.tenant,
+          given,
+          given.idempotency_key ?? null,
+          types,
+          index,
+        ),
       );
       return { status: 202, body: { data: await intake.submit({ events }) } };
     },

@@ -3,7 +3,7 @@ import { isoTime } from "../../base/clock.js";
 import { createdAt } from "../../base/ids.js";
 import { Refusal } from "../../base/refusal.js";
 import type { EndpointSettings } from "../../directory/endpoint.js";
-import { counted, NO_ENDPOINTS } from "../../explain/findings.js";
+import { counted, findingsOfCatalogue, NO_ENDPOINTS } from "../../explain/findings.js";
 import { readDocumentStory, readTaskStory, type Story } from "../../explain/story.js";
 import { type JudgedEvent, judgeEvents, type Verdict } from "../../explain/verdicts.js";
 import type { Database } from "../../store/database.js";
@@ -94,7 +94,7 @@ export const explanationRoutes: Route[] = [
     roles: READERS,
     query: ExplanationQuery,
     answers: { 200: ExplanationAnswer },
-    async handle({ params, query }, { directory, database }) {
+    async handle({ params, query }, { directory, database, catalogue }) {
       const tenant = await directory.require(params.tenant);
       const key = { tenantRef: tenant.ref, id: params.id };
       const matches = await matchesOf(database, key);
@@ -124,6 +124,7 @@ export const explanationRoutes: Route[] = [
         findings: [
           ...(tenant.endpoints.length === 0 ? [NO_ENDPOINTS] : []),
           ...(isEvent ? [] : match.findings),
+          ...(isEvent ? [] : findingsOfCatalogue(match.kind, await catalogue.current())),
         ],
         timeline: isEvent ? [showOrigin(match.event)] : match.trail.map(showReports),
         events: (await judgeEvents(database, tenant.ref, page.data)).map(showEvent),

@@ -1,6 +1,15 @@
 import { Type } from "@sinclair/typebox";
 import { Label, PAGE_QUERY, PERIOD_QUERY, PlatformId, Time, Uuid } from "./common.js";
-import { CAPACITY, Closed, EXPECTED, NOT_HERE, Nullable, RawObject } from "./keywords.js";
+import {
+  CAPACITY,
+  Closed,
+  EXPECTED,
+  Maybe,
+  NOT_HERE,
+  Nullable,
+  RawObject,
+  Text,
+} from "./keywords.js";
 
 export const EventType = Type.String({
   maxLength: 256,
@@ -54,11 +63,43 @@ export const EventAnswer = Closed(
   { title: "Event" },
 );
 
+export const RejectedEventQuery = Closed({
+  tenant: Type.Optional(PlatformId),
+  type: Type.Optional(EventType),
+  ...PAGE_QUERY,
+});
+
+export const RejectedEventAnswer = Closed(
+  {
+    id: Uuid,
+    tenant: Type.String(),
+    type: EventType,
+    resource_id: Nullable(Label),
+    idempotency_key: Nullable(Label),
+    created_at: Time,
+    error: Closed({ code: Type.String(), message: Type.String() }),
+    data: EventAnswer.properties.data,
+  },
+  { title: "RejectedEvent" },
+);
+
+export const EventTypeInput = Closed(
+  {
+    description: Text(4096),
+    example: RawObject("An event's data, which tests send. It must pass the schema."),
+    schema: Maybe(RawObject("A JSON Schema that every publish's data must pass.")),
+  },
+  { [NOT_HERE]: { name: "The name goes in the path. Leave it out." } },
+);
+
 export const EventTypeAnswer = Closed(
   {
     name: EventType,
+    built_in: Type.Boolean(),
     description: Type.String(),
-    schema: Type.Unsafe<object>(Type.Object({}, { description: "The JSON Schema of its data." })),
+    schema: Nullable(Type.Unsafe<object>(Type.Object({})), {
+      description: "The JSON Schema of its data.",
+    }),
     example: Type.Unsafe<object>(Type.Object({})),
   },
   { title: "EventType" },

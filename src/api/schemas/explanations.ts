@@ -52,6 +52,7 @@ export const Finding = Closed(
       "imported_silently",
       "reprocessed",
       "no_endpoints",
+      "name_taken",
       "unknown",
     ]),
     message: Message,

@@ -7,6 +7,7 @@ import type { Session } from "../shared/session.js";
 import { counted } from "../shared/terminal-text.js";
 import { Forwarder } from "./forwarder.js";
 import { findListeners, OWN_LISTENER } from "./listeners.js";
+import { profileName } from "./profile.js";
 import { Relay } from "./relay.js";
 
 const ONLY_SHOWN: SendResult = {
@@ -44,7 +45,7 @@ async function createEndpoint(
   return session.waybill.endpoints.put(tenant, OWN_LISTENER.id, {
     url: null,
     name: OWN_LISTENER.name,
-    profile: flags.profile,
+    profile: flags.profile && (await profileName(session, flags.profile)),
     event_types: flags.eventTypes ?? ["*"],
     secret: flags.secret,
   });

@@ -3,7 +3,6 @@ import type { Static } from "@sinclair/typebox";
 import { BatchInput } from "../../api/schemas/events.js";
 import { validated } from "../../api/validation.js";
 import { invalid } from "../../base/refusal.js";
-import { RESERVED_TYPES } from "../../catalogue/reserved.js";
 import { parseJson, type RawShape } from "../../json/parse.js";
 
 const Line = BatchInput.properties.events.items;
@@ -16,10 +15,7 @@ export function isEventMember(name: string): boolean {
 
 /** Holds an event to the server's own rules. Throws a `Refusal`. */
 export function checkedEvent(given: unknown): CheckedEvent {
-  const event = validated(Line, given, "An event");
-  const reserved = RESERVED_TYPES.get(event.type);
-  if (reserved) throw invalid(`${reserved} To try a receiver: waybill trigger ${event.type}`);
-  return event;
+  return validated(Line, given, "An event");
 }
 
 /** Parses text that starts at this line of its file, and so names a fault's place there. */

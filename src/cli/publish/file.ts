@@ -9,6 +9,7 @@ import { Progress } from "./progress.js";
 import { splitRecords } from "./records.js";
 import { Source } from "./source.js";
 import { type Defaults, eventOf, type Survey, surveyFile } from "./survey.js";
+import { TypeRules } from "./type-rules.js";
 
 const BATCH_EVENTS = 1000;
 const BATCH_BYTES = 4 * 2 ** 20;
@@ -102,7 +103,8 @@ export async function publishFile(
   const defaults = { tenant: flags.tenant, type };
   const source = await Source.open(file);
   try {
-    const survey = await surveyFile(nameOf(file), source.chunks(), defaults);
+    const rules = await TypeRules.fetch(session, flags.dryRun);
+    const survey = await surveyFile(nameOf(file), source.chunks(), defaults, rules);
     const events = counted(survey.count, "event");
     if (survey.count === 0) throw new SetupError(`There are no events in ${nameOf(file)}.`);
     if (flags.dryRun)

@@ -1,25 +1,13 @@
-import { Refusal } from "../../base/refusal.js";
-import { SetupError } from "../../base/setup-error.js";
+import { RESERVED_TYPES } from "../../catalogue/reserved.js";
 import { WaybillError } from "../../client/error.js";
 import { newIdempotencyKey } from "../../client/idempotency.js";
 import type { PublishFlags } from "../publish.js";
 import { Interrupted } from "../shared/failure.js";
-import { nameOf, readWhole, STANDARD_INPUT } from "../shared/input.js";
+import { readJsonFlag } from "../shared/json-flag.js";
 import type { Session } from "../shared/session.js";
 import { counted } from "../shared/terminal-text.js";
-import { checkedEvent, parseAt } from "./check.js";
-
-async function readData(given: string): Promise<unknown> {
-  const file = given === STANDARD_INPUT || given.startsWith("@") ? given.replace(/^@/, "") : null;
-  const bytes = file === null ? Buffer.from(given) : await readWhole(file, 5);
-  try {
-    return parseAt(bytes, "raw");
-  } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    const hint = file === null ? " Put JSON in single quotes, or name a file as @FILE." : "";
-    throw new SetupError(`${file === null ? "--data" : nameOf(file)}: ${error.message}${hint}`);
-  }
-}
+import { checkedEvent } from "./check.js";
+import { TypeRules } from "./type-rules.js";
 
 export async function publishOne(
   session: Session,
@@ -27,7 +15,7 @@ export async function publishOne(
   given: string,
   { resource, idempotencyKey = newIdempotencyKey(), dryRun }: PublishFlags,
 ): Promise<void> {
-  const data = await readData(given);
+  const data = await readJsonFlag("--data", given);
   const tenant = await session.tenant();
   const event = checkedEvent({
     tenant,
@@ -36,6 +24,7 @@ export async function publishOne(
     resource_id: resource,
     idempotency_key: idempotencyKey,
   });
+  if (dryRun || RESERVED_TYPES.has(type)) (await TypeRules.fetch(session, dryRun)).check(event);
   if (dryRun) return session.output.result({ events: 1 }, "The event is valid. Nothing was sent.");
 
   const body = { type, data: event.data.bytes.toString(), resource_id: resource };

@@ -4,6 +4,7 @@ import { SetupError } from "../../base/setup-error.js";
 import { type CheckedEvent, checkedEvent, isEventMember, parseAt } from "./check.js";
 import { KeyLedger } from "./key-ledger.js";
 import { SplitError, splitRecords, type TextRecord } from "./records.js";
+import type { TypeRules } from "./type-rules.js";
 
 const MOST_FAULTS = 10;
 const EVENT = { data: "raw" } as const;
@@ -52,6 +53,7 @@ export async function surveyFile(
   name: string,
   chunks: AsyncIterable<Buffer>,
   defaults: Defaults,
+  rules: TypeRules,
 ): Promise<Survey> {
   const faults: string[] = [];
   const tenants = new Map<string, number>();
@@ -62,6 +64,7 @@ export async function surveyFile(
   function check(record: TextRecord): void {
     const event = eventOf(record, defaults);
     if (count === 0 && faults.length === 0 && defaults.type !== undefined) refuseWholeEvent(record);
+    rules.check(event);
     const other = event.idempotency_key ? ledger.add(event, record.line) : undefined;
     if (other) throw invalid(`idempotency_key is that of line ${other}, which is another event.`);
     if (!tenants.has(event.tenant)) tenants.set(event.tenant, record.line);

@@ -1,6 +1,7 @@
 import { Refusal } from "../../base/refusal.js";
 import { SetupError } from "../../base/setup-error.js";
 import { WaybillError } from "../../client/error.js";
+import { InvalidProfile } from "../../profiles/check/invalid-profile.js";
 import { safeLines } from "./terminal-text.js";
 
 export const EXIT_FAILED = 1;
@@ -31,7 +32,8 @@ export function reportFailure(error: unknown): number {
     if (REMEDIES.has(error.code)) console.error(REMEDIES.get(error.code));
     return error.isTransient ? EXIT_TRY_LATER : EXIT_FAILED;
   }
-  if (!(error instanceof SetupError || error instanceof Refusal)) throw error;
+  if (!(error instanceof SetupError || error instanceof Refusal || error instanceof InvalidProfile))
+    throw error;
   console.error(`error: ${safeLines(error.message)}`);
   return EXIT_FAILED;
 }

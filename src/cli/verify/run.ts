@@ -1,7 +1,6 @@
 import { existsSync } from "node:fs";
 import { SetupError } from "../../base/setup-error.js";
 import { BUILT_IN_PROFILES } from "../../profiles/built-in.js";
-import { InvalidProfile } from "../../profiles/check/invalid-profile.js";
 import type { Profile } from "../../profiles/profile.js";
 import { readProfile } from "../../profiles/profile-file.js";
 import { type Diagnosis, diagnose } from "../../receiver/diagnose.js";
@@ -28,11 +27,7 @@ function profileFrom(nameOrFile: string): string | Profile {
     const names = [...BUILT_IN_PROFILES.keys()].join(", ");
     throw new SetupError(`--profile must be one of ${names}, or a profile's JSON file.`);
   }
-  try {
-    return readProfile(nameOrFile);
-  } catch (error) {
-    throw error instanceof InvalidProfile ? new SetupError(error.message) : error;
-  }
+  return readProfile(nameOrFile);
 }
 
 function verdictOf({ matches, signatureMatches, profile, event }: Diagnosis): string {

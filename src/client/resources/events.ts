@@ -17,6 +17,9 @@ export type Event = Omit<Static<typeof schemas.EventAnswer>, "data"> & {
   /** `data` exactly as it was written. */
   raw_data: string;
 };
+export type RejectedEventQuery = Static<typeof schemas.RejectedEventQuery>;
+export type RejectedEvent = Omit<Static<typeof schemas.RejectedEventAnswer>, "data"> &
+  Pick<Event, "data" | "raw_data">;
 
 const EVENT = { data: "raw" } as const;
 
@@ -65,6 +68,14 @@ export class Events extends Resource {
   list(tenant: string, query?: EventQuery, options?: CallOptions): Listing<Event> {
     return this.listing(
       { path: path`/tenants/${tenant}/events`, query, rawInAnswer: { data: [EVENT] } },
+      options,
+    );
+  }
+
+  /** What the outbox took, and a node then had to refuse. */
+  listRejected(query?: RejectedEventQuery, options?: CallOptions): Listing<RejectedEvent> {
+    return this.listing(
+      { path: "/rejected-events", query, rawInAnswer: { data: [EVENT] } },
       options,
     );
   }

@@ -1,4 +1,5 @@
 import type { Ids } from "../../base/ids.js";
+import type { OwnTypes } from "../../catalogue/own/own-type.js";
 import type { Endpoint } from "../../directory/endpoint.js";
 import type { Tenant } from "../../directory/tenant.js";
 import type { EventDraft } from "../../events/draft.js";
@@ -32,10 +33,17 @@ export class Emitter {
     readonly urls: PayloadUrls,
     readonly ids: Ids,
     readonly isSilent: boolean,
+    private readonly ownTypes: OwnTypes,
   ) {}
+
+  /** A built-in event is never caused while the platform has a type of that name. */
+  causes(type: string): boolean {
+    return !this.ownTypes.has(type);
+  }
 
   /** The endpoints that want an event about the task, before their template filters. */
   audience(type: string, task: TaskState | undefined): Endpoint[] {
+    if (!this.causes(type)) return [];
     const source = task?.upload.ingest_source ?? null;
     return this.tenant.endpoints.filter(
       (endpoint) =>
@@ -55,6 +63,7 @@ export class Emitter {
     repeats,
     recipients,
   }: Emission): void {
+    if (!this.causes(type)) return;
     this.drafts.push({
       id: id ?? this.ids.next(),
       tenantId: this.tenant.id,

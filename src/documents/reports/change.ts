@@ -124,7 +124,7 @@ export class ChangeContext {
       outcome: isRepeat ? "repeated_report" : news,
       place: ids.next(),
       reports: 1,
-      events: isSilent ? 0 : events.length,
+      events: isSilent ? 0 : events.filter((type) => this.emitter.causes(type)).length,
     });
   }
 }

@@ -2,6 +2,7 @@ import { Batcher } from "../../base/batcher.js";
 import type { Clock } from "../../base/clock.js";
 import type { Ids } from "../../base/ids.js";
 import { Refusal } from "../../base/refusal.js";
+import type { Catalogue } from "../../catalogue/own/catalogue.js";
 import { type Directory, unknownTenant } from "../../directory/directory.js";
 import type { Tenant } from "../../directory/tenant.js";
 import type { Accepted } from "../../events/draft.js";
@@ -31,6 +32,7 @@ export interface ReportsParts {
   ids: Ids;
   database: Database;
   directory: Directory;
+  catalogue: Catalogue;
   intake: Intake;
   urls: PayloadUrls;
 }
@@ -113,7 +115,8 @@ export class Reports {
 
   /** Answers every call or none, since even a refusal may rest on an earlier call's change. */
   async #attempt(calls: Call[]): Promise<void> {
-    const { database, clock, ids, urls } = this.parts;
+    const { database, clock, ids, urls, catalogue } = this.parts;
+    const ownTypes = await catalogue.current();
     const tenants = await this.#tenantsOf(calls);
     const wanted = calls.flatMap(({ tenantId, change: { needs } }) => {
       const tenant = tenants.get(tenantId);
@@ -128,7 +131,7 @@ export class Reports {
       try {
         const tenant = tenants.get(call.tenantId);
         if (!tenant) throw unknownTenant(call.tenantId);
-        const emitter = new Emitter(tenant, urls, ids, call.isSilent);
+        const emitter = new Emitter(tenant, urls, ids, call.isSilent, ownTypes);
         const context = new ChangeContext(database, workspace, emitter, now);
         applied.push({ call, context, result: await call.change.apply(context) });
         workspace.keepChanges();

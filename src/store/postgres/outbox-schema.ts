@@ -28,6 +28,8 @@ const TABLES = `
     PRIMARY KEY (id)
   );
 
+  CREATE INDEX outbox_rejected_by_tenant ON waybill.outbox_rejected (tenant_ref, id);
+
   CREATE TABLE waybill.reserved_types (type text COLLATE "C" PRIMARY KEY);`;
 
 const CHECK_LABEL = String.raw`
@@ -116,7 +118,8 @@ const PUBLISH = String.raw`
       RAISE invalid_parameter_value USING MESSAGE =
         'type must be dot-separated words of letters, digits, _ and -, such as invoice.paid, and at most ${MAX_TEXT_LENGTH} characters.';
     END IF;
-    IF EXISTS (SELECT FROM waybill.reserved_types r WHERE r.type = publish.type COLLATE "C") THEN
+    IF EXISTS (SELECT FROM waybill.reserved_types r WHERE r.type = publish.type COLLATE "C")
+      AND NOT EXISTS (SELECT FROM waybill.event_types o WHERE o.name = publish.type COLLATE "C") THEN
       RAISE reserved_name USING MESSAGE = format(
         'The type %L is reserved for a built-in event. Report what happened through the API, or publish a type of your own.',
         type);

@@ -1,6 +1,6 @@
 import type { Refusal } from "../../base/refusal.js";
 import type { Bulk, Database, Step } from "../database.js";
-import { required, sql } from "../sql.js";
+import { and, required, sql } from "../sql.js";
 import { bigints } from "./nodes.js";
 
 export interface OutboxRow {
@@ -12,6 +12,14 @@ export interface OutboxRow {
   resourceId: string | null;
   idempotencyKey: string | null;
   data: Buffer;
+}
+
+export interface RejectedRow extends Omit<OutboxRow, "tenantRef" | "tenantId" | "data"> {
+  tenantId: string;
+  code: string;
+  message: string;
+  /** Null for the rows that follow a full page. */
+  data: Buffer | null;
 }
 
 /** One of `count` parts that the tenants are dealt into. */
@@ -69,10 +77,34 @@ export function dropFromOutbox(id: string): Step {
   return sql`DELETE FROM waybill.outbox WHERE id = ${id}`;
 }
 
-export function rejectFromOutbox(id: string, { code, message }: Refusal): Step {
-  return sql`
-    WITH taken AS (DELETE FROM waybill.outbox WHERE id = ${id} RETURNING *)
-    INSERT INTO waybill.outbox_rejected SELECT *, ${code}, ${message} FROM taken`;
+/** Conflicts if another node has taken or rejected the row. */
+export function rejectFromOutbox(id: string, { code, message }: Refusal): Step[] {
+  return [
+    sql`
+      INSERT INTO waybill.outbox_rejected SELECT *, ${code}, ${message} FROM waybill.outbox
+      WHERE id = ${id} ON CONFLICT DO NOTHING`,
+    { bulk: TAKE, rows: [[id]] },
+  ];
+}
+
+/** Newest first. */
+export function listRejected(
+  database: Database,
+  filter: Partial<{ tenantRef: number; type: string; beforeId: string }>,
+  limit: number,
+): Promise<RejectedRow[]> {
+  return database.scan(sql`
+    SELECT id, "tenantId", type, resource_id AS "resourceId", idempotency_key AS "idempotencyKey",
+      code, message,
+      CASE WHEN sum(length(data)) OVER (ORDER BY id DESC) - length(data) < ${MOST_BYTES} THEN data END AS data
+    FROM (
+      SELECT r.*, t.id AS "tenantId"
+      FROM waybill.outbox_rejected r JOIN waybill.tenants t ON t.ref = r.tenant_ref
+      WHERE t.erased_at IS NULL ${and(filter.tenantRef, (ref) => sql`r.tenant_ref = ${ref}`)}
+        ${and(filter.type, (type) => sql`r.type = ${type}`)}
+        ${and(filter.beforeId, (id) => sql`r.id < ${id}`)}
+      ORDER BY r.id DESC LIMIT ${limit}
+    ) page ORDER BY id DESC`);
 }
 
 /** Erases some rejected events that are older than `beforeId`, or whose tenant is erased. */
