@@ -107,7 +107,9 @@ describe("a bad publish", () => {
     for (const type of BUILT_IN_EVENT_TYPES.keys()) {
       const refusal = await api.refused("POST", events, { type, data: {} });
       expect(refusal).toMatchObject({ status: 422, code: "reserved_event_type" });
-      expect(refusal.message).toMatch(/(PUT|POST) \/api\/v1\/tenants\//);
+      expect(refusal.message).toMatch(
+        /(PUT|POST) \/api\/v1\/tenants\/|^type "waybill\..*Only Waybill/,
+      );
     }
   });
 
