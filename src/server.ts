@@ -146,7 +146,12 @@ async function startOn(database: Database, config: Config, given: Surroundings):
   const courier = waitingPolls.inFrontOf(cluster && !delivers ? cluster.messenger : dispatcher);
 
   if (delivers)
-    addChore({ name: "survey", everyMs: SURVEY_EVERY_MS, run: () => dispatcher.tend() });
+    addChore({
+      name: "survey",
+      everyMs: SURVEY_EVERY_MS,
+      restsWhenSlow: true,
+      run: () => dispatcher.tend(),
+    });
   if (cluster) await shareReservedTypes(database);
   const rejectedErasure =
     cluster && addChore(rejectedEventsChore(database, clock, config.retentionDays));

@@ -1,9 +1,15 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Clock, Timer } from "./clock.js";
 import type { Log } from "./log.js";
+
+const SLOW_RUN_MS = 100;
+const LONGEST_REST_MS = 3000;
 
 export interface ChoreDefinition {
   readonly name: string;
   readonly everyMs: number;
+  /** For a poll that is quick unless the database is in trouble, and must not add to that trouble. */
+  readonly restsWhenSlow?: boolean;
   /** Works in small steps that a later run can resume, and returns early once `signal` aborts. */
   run(signal: AbortSignal): Promise<void>;
 }
@@ -40,9 +46,13 @@ export class Chore {
     const { signal } = this.#stopping;
     while (this.#runAgain && !signal.aborted) {
       this.#runAgain = false;
+      const startedAt = performance.now();
       await this.definition.run(signal).catch((err: unknown) => {
         this.log.error({ chore: this.definition.name, err }, "background work failed");
       });
+      const tookMs = performance.now() - startedAt;
+      if (!this.definition.restsWhenSlow || tookMs < SLOW_RUN_MS) continue;
+      await sleep(Math.min(10 * tookMs, LONGEST_REST_MS), undefined, { signal }).catch(() => {});
     }
     this.#running = undefined;
   }

@@ -50,7 +50,12 @@ export class Cluster {
       .beat()
       .catch((err: unknown) => log.warn({ err }, "no lease could be taken yet"));
     const reader = new OutboxReader(outboxParts);
-    const queue = this.#start({ name: "hinted survey", everyMs: MINUTE, run: survey });
+    const queue = this.#start({
+      name: "hinted survey",
+      everyMs: MINUTE,
+      restsWhenSlow: true,
+      run: survey,
+    });
     const outbox = this.#start({
       name: "outbox",
       everyMs: OUTBOX_POLL_MS,

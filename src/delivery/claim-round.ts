@@ -46,10 +46,11 @@ async function choose(
   onLeft: (lane: Lane, dueAt: number) => void,
 ): Promise<Choice[]> {
   const open = new Map(turns.map((turn) => [turn.lane.endpointRef, turn]));
-  const wanted = turns.map(({ lane: { tenantRef, endpointRef }, count }) => ({
+  const wanted = turns.map(({ lane: { tenantRef, endpointRef, readingFrom }, count }) => ({
     tenantRef,
     endpointRef,
     count: count + 1,
+    from: readingFrom,
   }));
   const candidates = await readNextInLine(database, wanted);
   const now = clock.now();

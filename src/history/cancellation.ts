@@ -18,6 +18,7 @@ export function cancellationChore(database: Database): ChoreDefinition {
   return {
     name: "cancellation",
     everyMs: 2 * SECOND,
+    restsWhenSlow: true,
     async run(signal) {
       for (const { tenantRef, endpointRef, hasCancelled } of await readBacklogs(database)) {
         let hasMore = hasCancelled === 1;

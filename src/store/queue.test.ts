@@ -27,6 +27,10 @@ describeOnBoth("the queue", (open) => {
       { ...first, tenantVersion: 1 },
       { ...second, tenantVersion: 1 },
     ]);
+    expect(await readNextInLine(database, [{ ...line, from: 20 }])).toMatchObject([
+      { dueAt: 20 },
+      { dueAt: 30 },
+    ]);
     expect(await readNextInLine(database, [{ ...line, tenantRef: 99 }])).toEqual([]);
     expect(await readBacklogs(database)).toMatchObject([
       { tenantId: "acme", endpointRef: endpoint.ref, dueAt: 10, hasCancelled: 0 },

@@ -105,13 +105,15 @@ const CANDIDATES = `
     WHERE p.claim = ${UNCLAIMED} AND p.endpoint_ref = @endpointRef AND p.epoch =
       (SELECT epoch FROM waybill.endpoints WHERE ref = @endpointRef AND tenant_ref = @tenantRef)`;
 
-const NEXT_IN_LINE: Lookup<keyof Wanted> = {
-  arguments: { tenantRef: "integer", endpointRef: "integer", count: "integer" },
-  text: `${CANDIDATES} ORDER BY p.due_at LIMIT @count`,
+const WANTED = { tenantRef: "integer", endpointRef: "integer", count: "integer" } as const;
+
+const NEXT_IN_LINE: Lookup<keyof Wanted | "from"> = {
+  arguments: { ...WANTED, from: "integer" },
+  text: `${CANDIDATES} AND p.due_at >= @from ORDER BY p.due_at LIMIT @count`,
 };
 
 const NEWEST_DUE: Lookup<keyof Wanted | "now"> = {
-  arguments: { ...NEXT_IN_LINE.arguments, now: "integer" },
+  arguments: { ...WANTED, now: "integer" },
   text: `${CANDIDATES} AND p.due_at <= @now ORDER BY p.due_at DESC LIMIT @count`,
 };
 
@@ -156,12 +158,18 @@ export function freeAllClaims(): Step {
 
 export type Candidate = PendingDelivery & { tenantVersion: number };
 
-/** Each endpoint's first `count` unclaimed deliveries by due time, whether due yet or not. */
+/**
+ * Each endpoint's first `count` unclaimed deliveries by due time, whether due yet or not. Starting
+ * `from` a due time skips the taken rows that PostgreSQL keeps while an old transaction is open.
+ */
 export function readNextInLine(
   database: Database,
-  wanted: readonly Wanted[],
+  wanted: readonly (Wanted & { from?: number })[],
 ): Promise<Candidate[]> {
-  return database.readEach(NEXT_IN_LINE, wanted);
+  return database.readEach(
+    NEXT_IN_LINE,
+    wanted.map(({ from = AT_ONCE, ...line }) => ({ ...line, from })),
+  );
 }
 
 export function readNewestDue(
