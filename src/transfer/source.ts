@@ -1,4 +1,5 @@
 import { hash } from "node:crypto";
+import { statSync } from "node:fs";
 import type BetterSqlite from "better-sqlite3";
 import { SetupError } from "../base/setup-error.js";
 import type { Value } from "../store/database.js";
@@ -41,9 +42,10 @@ export class Source {
     return this.sqlite.prepare<[], string>(query).pluck().get();
   }
 
-  /** Differs for another installation, and for this one once it has gained or lost rows. */
+  /** Differs for another installation, and for this one once a server has run on it again. */
   get signature(): string {
-    return hash("sha256", JSON.stringify([this.masterKeyFingerprint, this.tables]));
+    const changedAt = statSync(this.sqlite.name).mtimeMs;
+    return hash("sha256", JSON.stringify([this.masterKeyFingerprint, this.tables, changedAt]));
   }
 
   *batches(table: string, columns: readonly string[]): Generator<Value[][]> {

@@ -9,6 +9,7 @@ import { openTestPostgres } from "../support/databases.js";
 import { EXECUTABLE, runWaybill, serve, startProgram } from "../support/executable.js";
 import { temporaryFolder } from "../support/folders.js";
 import { startNode } from "../support/nodes.js";
+import { MIB, pdfOf } from "../support/platform.js";
 import { freshDatabase, hasPostgres, openSession } from "../support/postgres.js";
 import { query } from "../support/postgres-cluster.js";
 import { hang, startReceiver } from "../support/receiver.js";
@@ -20,11 +21,16 @@ function digests(folder: string) {
   return readdirSync(folder).map((name) => [name, digest(name)]);
 }
 
+const PDF = pdfOf(randomBytes(10 * MIB));
+const DOCUMENT = "/tenants/acme/documents/a";
+
 async function installation() {
   const folder = temporaryFolder();
   const server = await serve(["--data", folder]);
   const receiver = await startReceiver();
   const tenant = await server.api.newTenant("acme");
+  await server.api.ok("PUT", DOCUMENT, { status: "captured" });
+  await server.api.ok("PUT", `${DOCUMENT}/pdf`, PDF, { "content-type": "application/pdf" });
   const endpoint = await tenant.addEndpoint({ url: receiver.url, timeout_seconds: 60 });
   await tenant.publishMany(30, (index) => ({ index, text: "\0\ud83d請" }));
   await tenant.untilNonePending();
@@ -49,7 +55,15 @@ async function expectSameRows(folder: string, url: string) {
     .prepare("SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT GLOB 'sqlite_*'")
     .pluck()
     .all();
-  const inOrder = (rows: unknown[]) => rows.map((row) => JSON.stringify(row)).sort();
+  const inOrder = (rows: unknown[]) =>
+    rows
+      .map((row) =>
+        Object.values(row as object).map((value) =>
+          Buffer.isBuffer(value) ? hash("sha256", value) : value,
+        ),
+      )
+      .map((values) => JSON.stringify(values))
+      .sort();
   for (const table of tables) {
     const text = `SELECT * FROM ${table} ${table === "installation" ? "WHERE name <> 'moved_from'" : ""}`;
     const moved = await postgres.scan({ text: text.replace("FROM ", "FROM waybill."), values: [] });
@@ -59,7 +73,7 @@ async function expectSameRows(folder: string, url: string) {
 }
 
 describe.skipIf(!hasPostgres)("waybill migrate", () => {
-  it("moves a killed server's keys, secrets, history and pending work", async () => {
+  it("moves a killed server's keys, secrets, history, PDFs and pending work", async () => {
     const { folder, server, receiver, tenant, endpoint, url, args } = await installation();
     const reader = await tenant.newKey("reader");
     const history = await tenant.deliveries();
@@ -71,7 +85,7 @@ describe.skipIf(!hasPostgres)("waybill migrate", () => {
     const before = digests(folder);
     const { code, stdout } = await runWaybill(args);
     expect([code, digests(folder)]).toEqual([0, before]);
-    expect(stdout).toContain("events: 31 of 31 rows");
+    expect(stdout).toContain("finished: 30 of 30 rows");
 
     receiver.respond = () => 204;
     const masterKey = Buffer.from(readFileSync(join(folder, "master.key"), "utf8"), "base64");
@@ -81,6 +95,7 @@ describe.skipIf(!hasPostgres)("waybill migrate", () => {
     expect(() => new Webhook(endpoint.secret).verify(body, headers as never)).not.toThrow();
     const moved = new TenantApi(api.as(reader.key), "acme");
     expect((await moved.deliveries()).slice(1)).toEqual(history);
+    expect((await api.call("GET", `${DOCUMENT}.pdf`)).bytes.equals(PDF)).toBe(true);
     await (await api.newTenant()).addEndpoint({ url: receiver.url });
   });
 
@@ -92,7 +107,7 @@ describe.skipIf(!hasPostgres)("waybill migrate", () => {
     const obstacle = await openSession(url);
     await obstacle.query("BEGIN; LOCK waybill.finished IN SHARE MODE");
     const first = startProgram(process.execPath, [EXECUTABLE, ...args]);
-    await first.untilOutput(/events: 30 of 30/);
+    await first.untilOutput(/^events: (\d+) of \1 rows/m);
     await first.end("SIGKILL");
     await obstacle.query("ROLLBACK");
     expect(await query(url, "SELECT FROM waybill.events")).toEqual([]);
