@@ -138,10 +138,12 @@ export function releaseNext(
 
 /** Precedes the events' erasure. One that is unparked but is not a head will be parked again. */
 export function releaseBehind(eventIds: readonly string[]): Step {
+  const next = sql`${SAME_LINE} AND (o.place, o.event_id) > (p.place, p.event_id)
+    ORDER BY o.place, o.event_id LIMIT 1`;
+  // Given an equality on an index's first column, PostgreSQL may walk a queue that it takes for empty.
   return sql`
-    UPDATE waybill.pending SET due_at = due_at % ${PARKED} WHERE (tenant_ref, id) IN (
-      SELECT p.tenant_ref, (
-        SELECT o.id ${SAME_LINE} AND (o.place, o.event_id) > (p.place, p.event_id)
-        ORDER BY o.place, o.event_id LIMIT 1)
-      FROM waybill.pending p WHERE p.event_id IN (${list(eventIds)}) AND p.line IS NOT NULL)`;
+    UPDATE waybill.pending SET due_at = due_at % ${PARKED} FROM (
+      SELECT (SELECT o.event_id ${next}) AS next_event_id, (SELECT o.id ${next}) AS next_id
+      FROM waybill.pending p WHERE p.event_id IN (${list(eventIds)}) AND p.line IS NOT NULL
+    ) behind WHERE event_id BETWEEN next_event_id AND next_event_id AND id = next_id`;
 }
