@@ -88,7 +88,7 @@ export function readFailing(
     FROM (
       SELECT h.*, count(*) OVER () AS total
       FROM waybill.endpoint_health h CROSS JOIN waybill.endpoints e
-      WHERE h.streak >= ${leastStreak} AND e.ref = h.endpoint_ref
+      WHERE h.streak >= ${leastStreak} AND e.ref = h.endpoint_ref AND e.tenant_ref = h.tenant_ref
         AND e.deleted_at IS NULL AND e.disabled_reason IS NULL
       ORDER BY h.streak DESC, h.endpoint_ref LIMIT ${limit}
     ) h CROSS JOIN waybill.endpoints e CROSS JOIN waybill.tenants t

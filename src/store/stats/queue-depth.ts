@@ -29,12 +29,14 @@ const IN_LINE = sql`FROM waybill.pending p WHERE p.claim = ${UNCLAIMED} AND ${OF
 const WAITING = sql`
   SELECT e.tenant_ref AS "tenantRef", e.ref AS "endpointRef",
     (SELECT count(*) ${IN_LINE}) AS pending,
-    (SELECT min(p.due_at) ${IN_LINE} AND p.due_at > ${AT_ONCE}) AS "firstDueAt",
+    CASE WHEN e.due_at > ${AT_ONCE} THEN e.due_at
+      ELSE (SELECT min(p.due_at) ${IN_LINE} AND p.due_at > ${AT_ONCE}) END AS "firstDueAt",
     (SELECT min(p.due_at) ${IN_LINE} AND p.due_at >= ${PARKED}) - ${PARKED} AS "firstParkedAt",
-    (SELECT CAST(p.id AS text) ${IN_LINE} ORDER BY p.due_at LIMIT 1) AS "firstId",
+    CASE WHEN e.due_at = ${AT_ONCE}
+      THEN (SELECT CAST(p.id AS text) ${IN_LINE} ORDER BY p.due_at LIMIT 1) END AS "firstId",
     (SELECT CAST(p.id AS text) FROM waybill.pending p
       WHERE p.attempt_count > 0 AND ${OF_ENDPOINT} ORDER BY p.id LIMIT 1) AS "oldestId"
-  FROM waybill.endpoints e WHERE (SELECT 1 ${IN_LINE} LIMIT 1) = 1`;
+  FROM queues e WHERE e.due_at IS NOT NULL`;
 
 function held(condition: Query): Query {
   return sql`
@@ -54,7 +56,11 @@ export async function readDepths(
 ): Promise<Depth[]> {
   const ofTenant = and(tenantRef, (ref) => sql`e.tenant_ref = ${ref}`);
   const rows = await database.scan<DepthRow>(sql`
-    ${WAITING} ${ofTenant}
+    WITH queues AS MATERIALIZED (
+      SELECT e.ref, e.tenant_ref, e.epoch, (SELECT min(p.due_at) ${IN_LINE}) AS due_at
+      FROM waybill.endpoints e WHERE e.deleted_at IS NULL ${ofTenant}
+    )
+    ${WAITING}
     UNION ALL ${held(sql`p.claim > ${UNCLAIMED} ${ofTenant}`)}
     UNION ALL ${held(sql`p.claim < ${UNCLAIMED} ${ofTenant}`)}`);
   const madeAt = (id: string | null): number => (id === null ? now : createdAt(id));
