@@ -51,10 +51,20 @@ const FROM_PENDING = sql`
     CASE WHEN NOT ${IS_LIVE} THEN e.cancelled_at END AS "finishedAt"
   FROM waybill.pending d CROSS JOIN waybill.endpoints e WHERE e.ref = d.endpoint_ref`;
 
-const FROM_FINISHED = sql`
+const SELECT_FINISHED = sql`
   SELECT ${SHARED_COLUMNS}, d.status_code AS "lastStatusCode", d.status,
-    CAST(NULL AS bigint) AS "dueAt", d.finished_at AS "finishedAt"
+    CAST(NULL AS bigint) AS "dueAt", d.finished_at AS "finishedAt"`;
+
+const FROM_FINISHED = sql`
+  ${SELECT_FINISHED}
   FROM waybill.finished d CROSS JOIN waybill.endpoints e WHERE e.ref = d.endpoint_ref`;
+
+// SQLite takes the partial index only for a table of which the query needs nothing else: here, k.
+const FROM_UNSUCCESSFUL = sql`
+  ${SELECT_FINISHED}
+  FROM waybill.finished k CROSS JOIN waybill.finished d CROSS JOIN waybill.endpoints e
+  WHERE d.tenant_ref = k.tenant_ref AND d.id = k.id AND e.ref = d.endpoint_ref
+    AND k.status <> 'succeeded'`;
 
 /** What each status asks of the two tables. `<> 'succeeded'` lets a query use the partial index. */
 const STATUS_CONDITIONS: Record<DeliveryStatus | "any", { pending?: Query; finished?: Query }> = {
@@ -104,22 +114,27 @@ function selectDeliveries(
   const endpointRefs = (id: string): Query =>
     sql`SELECT ref FROM waybill.endpoints WHERE tenant_ref = ${tenantRef} AND id = ${id}`;
   // An event's own index is the short way. Adding 0 keeps a planner from walking the tenant's instead.
-  const tenantColumn = filter.eventId === undefined ? sql`d.tenant_ref` : sql`d.tenant_ref + 0`;
+  const offIndex = filter.eventId === undefined ? sql`` : sql`+ 0`;
   // An index range has one lower end.
   const period = filter.fromId === undefined ? filter : { until: filter.until };
-  const newestMatches = sql`
-    AND ${tenantColumn} = ${tenantRef} ${idsWithin(sql`d.id`, period, beforeId)}
-    ${and(filter.fromId, (id) => sql`d.id >= ${id}`)}
+  const newestBy = (walked: Query): Query => sql`
+    AND ${walked}.tenant_ref ${offIndex} = ${tenantRef}
+    ${idsWithin(sql`${walked}.id`, period, beforeId)}
+    ${and(filter.fromId, (id) => sql`${walked}.id >= ${id}`)}
     ${and(filter.id, (id) => sql`d.id = ${id}`)}
     ${and(filter.eventId, (id) => sql`d.event_id = ${id}`)}
     ${and(filter.eventType, (type) => sql`d.event_type = ${type}`)}
     ${and(filter.endpointId, (id) => sql`d.endpoint_ref IN (${endpointRefs(id)})`)}
-    ORDER BY d.id DESC LIMIT ${limit}`;
+    ORDER BY ${walked}.id DESC LIMIT ${limit}`;
 
-  const { pending, finished } = STATUS_CONDITIONS[filter.status ?? "any"];
-  const gate = filter.status === "cancelled" ? sql`AND ${hasCancelledInQueue(tenantRef)}` : sql``;
-  const fromPending = sql`${FROM_PENDING} ${gate} ${pending ?? sql``} ${newestMatches}`;
-  const fromFinished = sql`${FROM_FINISHED} ${finished ?? sql``} ${newestMatches}`;
+  const { status = "any" } = filter;
+  const { pending, finished } = STATUS_CONDITIONS[status];
+  const gate = status === "cancelled" ? sql`AND ${hasCancelledInQueue(tenantRef)}` : sql``;
+  const fromPending = sql`${FROM_PENDING} ${gate} ${pending ?? sql``} ${newestBy(sql`d`)}`;
+  const fromFinished =
+    (status === "failed" || status === "cancelled") && filter.eventId === undefined
+      ? sql`${FROM_UNSUCCESSFUL} AND k.status = ${status} ${newestBy(sql`k`)}`
+      : sql`${FROM_FINISHED} ${finished ?? sql``} ${newestBy(sql`d`)}`;
   if (!finished) return fromPending;
   if (!pending) return fromFinished;
   return sql`
