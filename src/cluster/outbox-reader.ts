@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { SECOND } from "../base/clock.js";
 import { firstIdAt } from "../base/ids.js";
 import type { Log } from "../base/log.js";
@@ -102,6 +103,8 @@ export class OutboxReader {
         candidates.push({ row, draft: draftOf(row, ownTypes) });
       } catch (error) {
         rejections.push(rejectionOf(row, error));
+        // A check may have run to its deadline, and heartbeats must get a turn before the next.
+        await nextTurn();
       }
     }
     return rejections.length === 0 || (await this.#reject(rejections)) ? candidates : undefined;

@@ -33,9 +33,7 @@ function readJson(file: string | URL): unknown {
   try {
     return JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(bytes));
   } catch (error) {
-    refuse(
-      "",
-      `is not JSON: ${(error as Error).message}. Save it as UTF-8, with no comments or trailing commas.`,
-    );
+    const cause = (error as Error).message.replace(/\s+/g, " ");
+    refuse("", `is not JSON: ${cause}. Save it as UTF-8, with no comments or trailing commas.`);
   }
 }
