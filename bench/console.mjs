@@ -8,6 +8,7 @@ import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { DAY, HOUR } from "../dist/base/clock.js";
+import { Waybill } from "../dist/client/index.js";
 import { parseTrustedDestination } from "../dist/egress/trust.js";
 import { startServer } from "../dist/server.js";
 import { seed } from "./console/seed.mjs";
@@ -61,7 +62,8 @@ async function time(path) {
 
 try {
   if (!(await server.services.directory.load("big"))) {
-    await seed(server.services, `http://127.0.0.1:${receiver.address().port}/`);
+    const client = new Waybill({ url: server.url, key: operatorKey });
+    await seed(server.services, client, `http://127.0.0.1:${receiver.address().port}/`);
   }
   assert.equal((await get("/overview")).backlog.pending, 1_000_000);
   const ago = (ms) => new Date(Date.now() - ms).toISOString();

@@ -21,10 +21,11 @@ const DATA = Buffer.from(JSON.stringify({ note: "Copy paper, A4, 80 g. ".repeat(
 const range = (length) => Array.from({ length }, (_, index) => index);
 
 /** "big" has 100 endpoints, of which "quiet" gets nothing. Every other tenant has one. */
-async function seedTenants({ database, tenants, endpoints }, url, now) {
-  await tenants.put("big", { name: "Big Ltd" });
-  for (const index of range(99)) await endpoints.put("big", `e${index}`, { url });
-  const { row } = (await endpoints.put("big", "quiet", { url })).endpoint;
+async function seedTenants({ database, directory }, client, url, now) {
+  await client.tenants.put("big", { name: "Big Ltd" });
+  for (const index of range(99)) await client.endpoints.put("big", `e${index}`, { url });
+  await client.endpoints.put("big", "quiet", { url });
+  const [{ row }] = (await directory.require("big")).endpoints;
   const details = (index) => JSON.stringify({ name: `Customer ${index}`, contactEmail: null });
   await database.commit(range(TENANTS - 1).map((it) => insertTenant(`t${it}`, details(it), now)));
   const refs = await database.scan(sql`SELECT ref FROM waybill.tenants WHERE id <> 'big'`);
@@ -107,10 +108,10 @@ async function seedStatistics(database, { big, small }, now) {
 }
 
 /** A million finished deliveries of one tenant, and a million pending: half its, half the others'. */
-export async function seed(services, url) {
+export async function seed(services, client, url) {
   const { database } = services;
   const now = Date.now();
-  const { big, small } = await seedTenants(services, url, now);
+  const { big, small } = await seedTenants(services, client, url, now);
   const ofBig = (number) => range(FAN_OUT).map((it) => big[(number * FAN_OUT + it) % big.length]);
   const ofSmall = (number) => range(FAN_OUT).map(() => small[number % small.length]);
   const history = { count: DELIVERIES, from: now - HISTORY_MS, to: now - HOUR };
