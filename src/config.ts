@@ -1,4 +1,5 @@
 import type { LogLevel } from "./base/log.js";
+import type { ProxySettings } from "./egress/proxy-settings.js";
 import type { TrustedDestination } from "./egress/trust.js";
 import type { MailSettings } from "./mail/settings.js";
 import type { Profile } from "./profiles/profile.js";
@@ -18,6 +19,11 @@ export interface Config {
   trustDestination: TrustedDestination[];
   /** The platform's own, to be stored at the start. */
   profiles?: Profile[] | undefined;
+  proxy?: ProxySettings | undefined;
+  /** Networks, as CIDRs. */
+  trustProxy?: string[] | undefined;
+  keyRateLimit?: number | undefined;
+  failedSignInLimit?: number | undefined;
   retentionDays: number;
   resultsRetentionDays?: number | undefined;
   auditRetentionDays?: number | undefined;

@@ -2,6 +2,7 @@ import { loadBranding } from "./api/console/branding.js";
 import { addConsolePages } from "./api/console/pages.js";
 import { addHealthRoutes } from "./api/health.js";
 import { createHttpServer, listen, stopListening } from "./api/http-server.js";
+import { addMetricsRoute } from "./api/metrics.js";
 import { addApiRoutes } from "./api/route-table.js";
 import type { Services } from "./api/services.js";
 import { auditRetentionChore } from "./audit/retention.js";
@@ -37,8 +38,10 @@ import { cancellationChore } from "./history/cancellation.js";
 import { Redeliveries } from "./history/redelivery.js";
 import { retentionChore } from "./history/retention.js";
 import { tenantErasureChore } from "./history/tenant-erasure.js";
+import { RequestLimits } from "./limits/request-limits.js";
 import { Mailer } from "./mail/mailer.js";
 import { Smtp } from "./mail/smtp.js";
+import { Meters } from "./metrics/meters.js";
 import { pullExpiryChore } from "./pull/expiry.js";
 import { Pulls } from "./pull/pulls.js";
 import { WaitingPolls } from "./pull/waiting-polls.js";
@@ -127,11 +130,12 @@ async function startOn(database: Database, config: Config, given: Surroundings):
   const directory = new Directory(database, profiles, sealer);
   const tallies = new Tallies(database, clock);
   const catalogue = new Catalogue(database);
-  const core = { clock, ids, log, database, profiles, catalogue, directory, tallies };
+  const meters = new Meters();
+  const core = { clock, ids, log, database, profiles, catalogue, directory, tallies, meters };
 
   const guard = new Guard(config.trustDestination);
-  const egress = new Egress({ ...given.network, guard, clock });
-  const attempts = new Attempts({ egress, clock, log, random });
+  const egress = new Egress({ ...given.network, guard, clock, proxy: config.proxy });
+  const attempts = new Attempts({ egress, clock, log, meters, random });
   const cluster =
     database instanceof PostgresDatabase ? new Cluster(database, log, given.beatMs) : undefined;
   const membership = cluster?.membership ?? (await soleMembership(database));
@@ -181,6 +185,7 @@ async function startOn(database: Database, config: Config, given: Surroundings):
     mailer,
     keys,
     masterKeys,
+    limits: new RequestLimits(clock, config),
     sessions: new Sessions(database, clock, config.operatorKey),
     branding: loadBranding(config),
     publicUrl: () => config.publicUrl ?? url,
@@ -199,8 +204,9 @@ async function startOn(database: Database, config: Config, given: Surroundings):
     redeliveries: new Redeliveries({ ...core, courier }),
   };
 
-  const app = createHttpServer(log);
+  const app = createHttpServer(log, meters, config.trustProxy);
   addHealthRoutes(app, database, intake);
+  addMetricsRoute(app, services);
   if (accepts) {
     addApiRoutes(app, services);
     addConsolePages(app, config, services.branding, given.consoleFolder);

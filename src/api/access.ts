@@ -1,7 +1,9 @@
 import type { IncomingHttpHeaders } from "node:http";
+import type { FastifyRequest } from "fastify";
 import { Refusal } from "../base/refusal.js";
 import { unknownTenant } from "../directory/directory.js";
 import type { Caller, Role } from "../tenants/roles.js";
+import { clientAddress } from "./client-address.js";
 import type { Services } from "./services.js";
 
 const BEARER = /^bearer\s+/i;
@@ -12,16 +14,23 @@ function presentedKey({ authorization = "", "x-api-key": apiKey }: IncomingHttpH
 }
 
 export async function authenticate(
-  { keys, sessions }: Services,
-  headers: IncomingHttpHeaders,
+  { keys, sessions, limits }: Services,
+  request: FastifyRequest,
 ): Promise<Caller> {
-  const key = presentedKey(headers).trim();
-  const caller = key ? ((await keys.identify(key)) ?? (await sessions.identify(key))) : undefined;
-  if (caller) return caller;
-  const message = key
-    ? "The API key is wrong or has been revoked, or the session has ended."
-    : "Send an API key as `Authorization: Bearer KEY` or `X-API-Key: KEY`.";
-  throw new Refusal(401, "unauthorized", message);
+  const key = presentedKey(request.headers).trim();
+  if (!key) {
+    const message = "Send an API key as `Authorization: Bearer KEY` or `X-API-Key: KEY`.";
+    throw new Refusal(401, "unauthorized", message);
+  }
+  const caller = (await keys.identify(key)) ?? (await sessions.identify(key));
+  if (!caller) {
+    const message = "The API key is wrong or has been revoked, or the session has ended.";
+    throw await limits.refuseSignIn(
+      clientAddress(request),
+      new Refusal(401, "unauthorized", message),
+    );
+  }
+  return caller;
 }
 
 /** Another tenant looks exactly like one that does not exist. */

@@ -50,7 +50,9 @@ export function handlerFor(
   const rawShape = route.body && rawShapeOf(route.body);
 
   return async (request, reply) => {
-    const caller = isKeyless(route) ? undefined : await authenticate(services, request.headers);
+    const caller = isKeyless(route) ? undefined : await authenticate(services, request);
+    // Publishers are never limited, and so are spared the promise.
+    if (caller?.tenantId) await services.limits.admit(caller);
     const given = request.params as Partial<Params>;
     if (caller) authorize(caller, route.roles, given.tenant);
     const params = checkedParams(route, given);

@@ -5,6 +5,7 @@ import { MINUTE, SECOND } from "../base/clock.js";
 import type { Log } from "../base/log.js";
 import { Refusal } from "../base/refusal.js";
 import { SetupError } from "../base/setup-error.js";
+import type { Meters } from "../metrics/meters.js";
 import { answerClientError, refusalAnswer, toRefusal } from "./errors.js";
 import { send } from "./handler.js";
 import { API_PREFIX } from "./route.js";
@@ -29,12 +30,13 @@ function logRequest(log: Log, request: FastifyRequest, reply: FastifyReply): voi
 }
 
 /** A server with no routes, whose every answer has a request id, a log line and our error form. */
-export function createHttpServer(log: Log): FastifyInstance {
+export function createHttpServer(log: Log, meters: Meters, trustProxy?: string[]): FastifyInstance {
   let isStopping = false;
   const refuse = (error: unknown, request: FastifyRequest, reply: FastifyReply): void =>
     send(reply, refusalAnswer(toRefusal(error, request.id, log)));
 
   const app = Fastify({
+    trustProxy: trustProxy?.length ? trustProxy : false,
     genReqId: () => randomUUID(),
     requestTimeout: 10 * MINUTE,
     return503OnClosing: false,
@@ -59,6 +61,7 @@ export function createHttpServer(log: Log): FastifyInstance {
   });
   app.addHook("onResponse", (request, reply, done) => {
     logRequest(log, request, reply);
+    meters.countAnswer(reply.statusCode);
     // A connection that was busy when the stop began would otherwise be kept alive.
     if (isStopping) request.raw.socket.end();
     done();

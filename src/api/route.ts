@@ -11,6 +11,8 @@ export const REPORTERS: readonly Role[] = ["operator", "reporter"];
 export const ADMINS: readonly Role[] = ["operator", "admin"];
 export const READERS: readonly Role[] = ["operator", "admin", "reader"];
 export const RESULT_READERS: readonly Role[] = [...READERS, "results"];
+/** A `metrics` key may call nothing under `API_PREFIX`. */
+export const API_CALLERS: readonly Role[] = [...RESULT_READERS, "reporter"];
 const NO_KEY: readonly Role[] = [];
 
 export interface Call<Query, Body> {
@@ -60,7 +62,10 @@ export function route<Query extends TObject, Body extends TSchema>(
 }
 
 type KeylessRoute<Body extends TSchema> = Omit<Route<TObject, Body>, "roles" | "handle"> & {
-  handle(call: { readonly body: Static<Body> }, services: Services): Promise<Answer>;
+  handle(
+    call: Pick<Call<never, Static<Body>>, "body" | "request">,
+    services: Services,
+  ): Promise<Answer>;
 };
 
 /** Anyone may call it, so its call has no caller. */

@@ -9,7 +9,9 @@ import type { Reports } from "../documents/reports/reports.js";
 import type { Endpoints } from "../endpoints/endpoints.js";
 import type { Intake } from "../events/intake.js";
 import type { Redeliveries } from "../history/redelivery.js";
+import type { RequestLimits } from "../limits/request-limits.js";
 import type { Mailer } from "../mail/mailer.js";
+import type { Meters } from "../metrics/meters.js";
 import type { Pulls } from "../pull/pulls.js";
 import type { MasterKeys } from "../rotation/master-keys.js";
 import type { Tallies } from "../stats/tallies.js";
@@ -28,6 +30,8 @@ export interface Services {
   readonly profiles: Profiles;
   readonly catalogue: Catalogue;
   readonly directory: Directory;
+  readonly meters: Meters;
+  readonly limits: RequestLimits;
   readonly keys: Keys;
   readonly masterKeys: MasterKeys;
   readonly sessions: Sessions;

@@ -25,6 +25,11 @@ export const COMMANDS: Record<string, CommandEntry[]> = {
       load: async () => (await import("./console-link.js")).consoleLinkCommand(),
     },
     {
+      name: "doctor",
+      description: "check the database, keys, clock, mail and public URL",
+      load: async () => (await import("./doctor.js")).doctorCommand(),
+    },
+    {
       name: "backup",
       description: "copy a SQLite installation to one file, also while it runs",
       load: async () => (await import("./backup.js")).backupCommand(),

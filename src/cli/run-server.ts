@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import { SetupError } from "../base/setup-error.js";
 import { VERSION } from "../base/version.js";
 import type { Config } from "../config.js";
+import { parseProxyUrl } from "../egress/proxy-settings.js";
 import { parseTrustedDestination } from "../egress/trust.js";
 import { readProfileFiles } from "../endpoints/own-profiles.js";
 import { parseMailSettings } from "../mail/settings.js";
@@ -10,14 +11,21 @@ import { type Server, startServer } from "../server.js";
 import { isUsableKey, MIN_PLATFORM_KEY_LENGTH } from "../tenants/keys.js";
 import { consoleUrl, LINK_MINUTES, OPERATOR_SCOPE } from "../tenants/sessions.js";
 
-type Flags = Omit<Config, "trustDestination"> & {
+export type ServeFlags = Omit<Config, "trustDestination"> & {
   trustDestination?: string[];
   profile?: string[];
+  proxyUrl?: string;
   smtpUrl?: string;
   mailFrom?: string;
 };
 
-function toConfig({ smtpUrl, mailFrom, profile = [], ...flags }: Flags): Config {
+export function toConfig({
+  proxyUrl,
+  smtpUrl,
+  mailFrom,
+  profile = [],
+  ...flags
+}: ServeFlags): Config {
   const operatorKey = process.env.WAYBILL_OPERATOR_KEY?.trim();
   if (operatorKey !== undefined && !isUsableKey(operatorKey, MIN_PLATFORM_KEY_LENGTH)) {
     throw new SetupError(
@@ -29,6 +37,7 @@ function toConfig({ smtpUrl, mailFrom, profile = [], ...flags }: Flags): Config 
     data: resolve(flags.data),
     trustDestination: (flags.trustDestination ?? []).map(parseTrustedDestination),
     profiles: readProfileFiles(profile),
+    proxy: proxyUrl === undefined ? undefined : parseProxyUrl(proxyUrl),
     mail: parseMailSettings(smtpUrl, mailFrom),
     operatorKey,
     ...masterKeysFromVariables(),
@@ -75,7 +84,7 @@ function stopSignal(): Promise<string> {
   });
 }
 
-export async function runServer(flags: Flags): Promise<void> {
+export async function runServer(flags: ServeFlags): Promise<void> {
   const config = toConfig(flags);
   const signalled = stopSignal();
   const server = await startServer(config);

@@ -1,4 +1,4 @@
-import { Command } from "commander";
+import { Command, type Option } from "commander";
 import { consoleFlags } from "./console-flags.js";
 import {
   collectFiles,
@@ -12,6 +12,7 @@ import {
   parseText,
   parseUrlTemplate,
 } from "./flags.js";
+import { networkFlags } from "./network-flags.js";
 
 const HELP = `
 Variables:
@@ -26,9 +27,8 @@ Examples:
   waybill serve --host 0.0.0.0 --public-url https://hooks.example.com
   waybill serve --trust-destination 127.0.0.1   # to deliver to this machine`;
 
-export function serveCommand(): Command {
-  const command = new Command("serve").addHelpText("after", HELP);
-  for (const option of [
+export function serveFlags(): Option[] {
+  return [
     flag("--host <host>", "the address to listen on").default("127.0.0.1").argParser(parseText),
     flag("--port <port>", "the port to listen on").default(8420).argParser(parsePort),
     dataFlag(),
@@ -52,6 +52,7 @@ export function serveCommand(): Command {
     flag("--profile <file>", "a wire profile of the platform's own, as JSON; repeatable").argParser(
       collectFiles,
     ),
+    ...networkFlags(),
     flag("--retention-days <days>", "how long an event is kept after its last delivery finished")
       .default(30)
       .argParser(parseDays),
@@ -69,8 +70,11 @@ export function serveCommand(): Command {
     flag("--log-level <level>", "the least that is logged")
       .choices(["debug", "info", "warn", "error", "silent"])
       .default("info"),
-  ]) {
-    command.addOption(option);
-  }
+  ];
+}
+
+export function serveCommand(): Command {
+  const command = new Command("serve").addHelpText("after", HELP);
+  for (const option of serveFlags()) command.addOption(option);
   return command.action(async (flags) => (await import("./run-server.js")).runServer(flags));
 }

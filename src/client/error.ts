@@ -1,3 +1,5 @@
+const LASTING = ["replay_budget_exhausted", "too_many_failed_sign_ins"];
+
 export interface ErrorFacts {
   status?: number;
   field?: string;
@@ -34,7 +36,7 @@ export class WaybillError extends Error {
   /** Whether the same call may succeed later. */
   get isTransient(): boolean {
     if (this.status === null) return this.code === "connection_failed" || this.code === "timeout";
-    if (this.status === 429) return this.code !== "replay_budget_exhausted";
+    if (this.status === 429) return !LASTING.includes(this.code);
     return this.status === 408 || this.status >= 500;
   }
 }

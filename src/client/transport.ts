@@ -73,7 +73,7 @@ export class Transport {
   /** Gives a successful answer, or throws. */
   async send(request: ApiRequest, options: CallOptions = {}): Promise<Answer> {
     const { method, repeatable = method === "GET", extraMs = 0 } = request;
-    const retries = repeatable ? (options.retries ?? this.#options.retries ?? 5) : 0;
+    const retries = options.retries ?? this.#options.retries ?? 5;
     const timeoutMs = (options.timeoutMs ?? this.#options.timeoutMs ?? 30 * SECOND) + extraMs;
     const url = `${this.#url}/api/v1${request.path}${queryString(request.query)}`;
     const init = this.#init(request);
@@ -84,6 +84,8 @@ export class Transport {
         throw answer.toError();
       } catch (error) {
         if (!(error instanceof WaybillError && error.isTransient && retry < retries)) throw error;
+        // A request that was over its rate has done nothing.
+        if (!repeatable && error.code !== "rate_limited") throw error;
         const backoff = Math.min(FIRST_WAIT_MS * 2 ** retry, LONGEST_BACKOFF_MS);
         const waitMs = Math.max(backoff, error.retryAfterMs ?? 0);
         if (waitMs > LONGEST_RETRY_AFTER_MS) throw error;

@@ -3,6 +3,7 @@ import type { Log } from "../base/log.js";
 import { VERSION } from "../base/version.js";
 import type { Endpoint } from "../directory/endpoint.js";
 import type { Destination, Egress, SendResult } from "../egress/egress.js";
+import type { Meters } from "../metrics/meters.js";
 import { signingKey } from "../profiles/secret.js";
 import { managesHeader, prepareKey, type SigningKey, signedHeaders } from "../profiles/sign.js";
 import type { PendingDelivery } from "../store/queue.js";
@@ -27,6 +28,7 @@ export interface AttemptParts {
   egress: Egress;
   clock: Clock;
   log: Log;
+  meters: Meters;
   random(): number;
 }
 
@@ -111,6 +113,7 @@ export class Attempts {
       responseBody: keptBytes(result, this.#targetOf(endpoint)),
     };
     const ending = { delivery, attempt, status, at, disablesEndpoint, isEarly };
+    this.parts.meters.countAttempt(ending);
     logAttempt(log, tenantId, endpoint, ending);
     return ending;
   }

@@ -56,6 +56,7 @@ export class Connector {
     try {
       return await dialFirst(addresses, (to, race) => dialler(to, port, race), clock, signal);
     } catch (error) {
+      if (error instanceof Failure) throw error;
       throw failureFrom("connection_failed", `Could not connect to ${url.host}`, error);
     }
   }

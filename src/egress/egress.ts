@@ -8,6 +8,8 @@ import { CLOSED, Failure, resultOf } from "./failure.js";
 import type { Guard, UrlRules } from "./guard.js";
 import type { SendResult } from "./outcome.js";
 import { Pools } from "./pools.js";
+import { throughProxy } from "./proxy.js";
+import type { ProxySettings } from "./proxy-settings.js";
 import { type Resolver, SystemResolver } from "./resolver.js";
 
 export type { Destination, SendResult };
@@ -17,6 +19,7 @@ export interface EgressOptions {
   clock: Clock;
   resolver?: Resolver;
   dialler?: Dialler;
+  proxy?: ProxySettings | undefined;
   /** PEM certificates that replace the default authorities and `NODE_EXTRA_CA_CERTS`. */
   ca?: string;
   maxIdleConnections?: number;
@@ -42,11 +45,23 @@ export class Egress {
   readonly #pools: Pools;
   #closed = false;
 
-  constructor({ guard, clock, resolver, dialler, ca, maxIdleConnections }: EgressOptions) {
+  constructor({
+    guard,
+    clock,
+    resolver,
+    dialler = directDialler,
+    proxy,
+    ca,
+    maxIdleConnections,
+  }: EgressOptions) {
     this.#guard = guard;
     this.#clock = clock;
     this.#resolver = resolver ?? new SystemResolver(clock);
-    const network = { resolver: this.#resolver, dialler: dialler ?? directDialler, ca };
+    const network = {
+      resolver: this.#resolver,
+      dialler: proxy ? throughProxy(proxy, dialler, ca) : dialler,
+      ca,
+    };
     const connector = new Connector({ guard, clock, ...network });
     this.#pools = new Pools(clock, connector, maxIdleConnections ?? MAX_IDLE_CONNECTIONS);
   }

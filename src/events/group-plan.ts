@@ -26,6 +26,10 @@ export class GroupPlan {
     private readonly ids: Ids,
   ) {}
 
+  get eventCount(): number {
+    return this.#fannedOut.length;
+  }
+
   get isEmpty(): boolean {
     return this.#fannedOut.length === 0 && this.#steps.length === 0;
   }

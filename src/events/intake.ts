@@ -2,6 +2,7 @@ import { Batcher, type Waiter } from "../base/batcher.js";
 import type { Ids } from "../base/ids.js";
 import type { Directory } from "../directory/directory.js";
 import type { Tenant } from "../directory/tenant.js";
+import type { Meters } from "../metrics/meters.js";
 import { Conflict, type Database, StorageUnavailable } from "../store/database.js";
 import type { Courier } from "./courier.js";
 import type { Accepted, Submission } from "./draft.js";
@@ -20,6 +21,7 @@ export interface IntakeParts {
   directory: Directory;
   courier: Courier;
   ids: Ids;
+  meters: Meters;
 }
 
 function weigh({ input }: Call): number {
@@ -110,7 +112,8 @@ export class Intake {
   }
 
   async #commit(plan: GroupPlan): Promise<void> {
-    const { database, directory, courier } = this.parts;
+    const { database, directory, courier, meters } = this.parts;
+    const startedAt = performance.now();
     if (plan.hasLines) await lineUp(database, plan.parcels);
     const trustedUntil = directory.lease.begin();
     courier.reserve(plan.parcels);
@@ -122,6 +125,7 @@ export class Intake {
       throw error;
     }
     this.hasLostStorage = false;
+    meters.countCommit(plan.eventCount, performance.now() - startedAt);
     for (const tenant of plan.tenants.values()) directory.confirm(tenant, trustedUntil);
     courier.dispatch(plan.parcels);
   }

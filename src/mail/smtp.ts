@@ -10,7 +10,7 @@ export interface SendFailure {
   /** Whether trying again is pointless. */
   readonly isFinal: boolean;
   /** For the log. It leaves out the server's words, which may repeat an address or a password. */
-  readonly cause: object;
+  readonly cause: { code?: string; command?: string; reply?: number; reason?: string };
 }
 
 const AUTHENTICATION_REQUIRED = 530;
@@ -58,6 +58,14 @@ export class Smtp {
       // A server that never closes its side would otherwise hold up the process's exit.
       socketCloseTimeout: 0,
     });
+  }
+
+  /** Connects and logs in, and sends nothing. Gives the cause if that fails. */
+  verify(): Promise<SendFailure["cause"] | undefined> {
+    return this.#transport.verify().then(
+      () => undefined,
+      (error: NodemailerError) => failureOf(error).cause,
+    );
   }
 
   /** Gives nothing if the server took the message. Every try has the same `Message-ID` and `Date`. */

@@ -1,4 +1,4 @@
-import type { Database, Query, Step } from "./database.js";
+import type { Database, Lookup, Step } from "./database.js";
 import { PLATFORM_REF } from "./keys.js";
 import { required, sql } from "./sql.js";
 
@@ -15,28 +15,34 @@ export interface Grant {
 }
 
 export interface TokenHolder extends Pick<Grant, "role" | "keyId" | "operatorHash"> {
+  hash: string;
+  kind: TokenKind;
   tenantId: string | null;
   expiresAt: number;
 }
 
-const isLive = (kind: TokenKind, hash: string, now: number): Query =>
-  sql`hash = ${hash} AND kind = ${kind} AND expires_at > ${now}`;
-
-/** Finds nothing once the token's tenant, or the stored key that made it, is gone. */
-export async function findTokenHolder(
-  database: Database,
-  kind: TokenKind,
-  hash: string,
-  now: number,
-): Promise<TokenHolder | undefined> {
-  const [holder] = await database.read<TokenHolder>(sql`
-    SELECT c.role, c.key_id AS "keyId", c.operator_hash AS "operatorHash",
+const BY_HASH: Lookup<"hash" | "now"> = {
+  arguments: { hash: "text", now: "integer" },
+  text: `
+    SELECT c.hash, c.kind, c.role, c.key_id AS "keyId", c.operator_hash AS "operatorHash",
       c.expires_at AS "expiresAt", t.id AS "tenantId"
     FROM waybill.console_tokens c
     LEFT JOIN waybill.tenants t ON t.ref = c.tenant_ref AND t.erased_at IS NULL
-    WHERE ${isLive(kind, hash, now)} AND (c.tenant_ref = ${PLATFORM_REF} OR t.ref IS NOT NULL)
-      AND (c.key_id IS NULL OR EXISTS (SELECT 1 FROM waybill.api_keys k WHERE k.id = c.key_id))`);
-  return holder;
+    WHERE c.hash = @hash AND c.expires_at > @now
+      AND (c.tenant_ref = ${PLATFORM_REF} OR t.ref IS NOT NULL)
+      AND (c.key_id IS NULL OR EXISTS (SELECT 1 FROM waybill.api_keys k WHERE k.id = c.key_id))`,
+};
+
+/** Finds nothing once a token's tenant, or the stored key that made it, is gone. */
+export function findTokenHolders(
+  database: Database,
+  hashes: string[],
+  now: number,
+): Promise<TokenHolder[]> {
+  return database.readEach(
+    BY_HASH,
+    hashes.map((hash) => ({ hash, now })),
+  );
 }
 
 export function insertToken(kind: TokenKind, hash: string, grant: Grant, expiresAt: number): Step {
@@ -56,7 +62,7 @@ export function redeemLink(
   return required(sql`
     UPDATE waybill.console_tokens
     SET hash = ${session.hash}, kind = 'session', expires_at = ${session.expiresAt}
-    WHERE ${isLive("link", linkHash, now)}`);
+    WHERE hash = ${linkHash} AND kind = 'link' AND expires_at > ${now}`);
 }
 
 export function deleteToken(hash: string): Step {

@@ -47,3 +47,12 @@ export function probeWriting(): Step[] {
     sql`INSERT INTO waybill.installation (name, value) VALUES ('probe', ${filler}) ON CONFLICT DO NOTHING`,
   ];
 }
+
+/** The latest id of an event or an audit entry, which tells when it was made. */
+export async function readNewestId(database: Pick<Database, "read">): Promise<string | undefined> {
+  const [row] = await database.read<{ id: string }>(sql`
+    SELECT id FROM (SELECT id FROM waybill.events ORDER BY id DESC LIMIT 1) newest_event
+    UNION ALL SELECT id FROM (SELECT id FROM waybill.audit_log ORDER BY id DESC LIMIT 1) newest_entry
+    ORDER BY id DESC LIMIT 1`);
+  return row?.id;
+}

@@ -1,4 +1,4 @@
-import type { Database, Step } from "./database.js";
+import type { Database, Lookup, Step } from "./database.js";
 import { and, required, sql } from "./sql.js";
 
 /** The `tenantRef` of the platform's own keys. */
@@ -12,21 +12,26 @@ export interface KeyRow {
 }
 
 export interface KeyHolder {
+  hash: string;
   id: string;
   role: string;
   tenantId: string | null;
 }
 
-export async function findKeyHolder(
-  database: Database,
-  hash: string,
-): Promise<KeyHolder | undefined> {
-  const [holder] = await database.read<KeyHolder>(sql`
-    SELECT k.id, k.role, t.id AS "tenantId"
+const BY_HASH: Lookup<"hash"> = {
+  arguments: { hash: "text" },
+  text: `
+    SELECT k.hash, k.id, k.role, t.id AS "tenantId"
     FROM waybill.api_keys k
     LEFT JOIN waybill.tenants t ON t.ref = k.tenant_ref AND t.erased_at IS NULL
-    WHERE k.hash = ${hash} AND (k.tenant_ref = ${PLATFORM_REF} OR t.ref IS NOT NULL)`);
-  return holder;
+    WHERE k.hash = @hash AND (k.tenant_ref = ${PLATFORM_REF} OR t.ref IS NOT NULL)`,
+};
+
+export function findKeyHolders(database: Database, hashes: string[]): Promise<KeyHolder[]> {
+  return database.readEach(
+    BY_HASH,
+    hashes.map((hash) => ({ hash })),
+  );
 }
 
 export function listKeys(
@@ -55,4 +60,10 @@ export function deleteKey(tenantRef: number, id: string): Step {
 
 export function deleteTenantKeys(tenantRef: number): Step {
   return sql`DELETE FROM waybill.api_keys WHERE tenant_ref = ${tenantRef}`;
+}
+
+export async function hasOperatorKey(database: Pick<Database, "read">): Promise<boolean> {
+  const rows = await database.read(sql`
+    SELECT 1 FROM waybill.api_keys WHERE tenant_ref = ${PLATFORM_REF} AND role = 'operator' LIMIT 1`);
+  return rows.length > 0;
 }

@@ -5,7 +5,7 @@ import { Conflict } from "./database.js";
 import { deleteEndpoint, disableEndpoint, readEndpoints } from "./endpoints.js";
 import { dropTenantRow, readErasedTenants } from "./erasure.js";
 import { readFact, recordFact } from "./installation.js";
-import { findKeyHolder, insertKey, listKeys } from "./keys.js";
+import { findKeyHolders, insertKey, listKeys } from "./keys.js";
 import { advanceVersion, checkVersions, listTenants, markTenantErased } from "./tenants.js";
 
 describeOnBoth("tenants", (open) => {
@@ -50,9 +50,11 @@ describeOnBoth("tenants", (open) => {
     const key = { id: ids.next(), role: "admin", name: "null" };
     await database.commit([insertKey(tenant.ref, key, "hash")]);
     expect(await listKeys(database, tenant.ref, ids.next(), 5)).toEqual([key]);
-    expect(await findKeyHolder(database, "hash")).toMatchObject({ id: key.id, tenantId: "acme" });
+    expect(await findKeyHolders(database, ["hash"])).toMatchObject([
+      { id: key.id, tenantId: "acme" },
+    ]);
     await database.commit([markTenantErased(tenant.ref, 9)]);
-    expect(await findKeyHolder(database, "hash")).toBeUndefined();
+    expect(await findKeyHolders(database, ["hash"])).toEqual([]);
   });
 
   test("a fact of the installation is recorded once", async () => {

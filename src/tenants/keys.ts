@@ -4,10 +4,11 @@ import { type Actor, SYSTEM } from "../audit/actor.js";
 import { auditStep, changesBetween } from "../audit/entry.js";
 import type { Ids } from "../base/ids.js";
 import { invalid, notFound, Refusal } from "../base/refusal.js";
+import { batchedLookup } from "../store/batched-lookup.js";
 import { CacheLease } from "../store/cache-lease.js";
 import { Conflict, type Database, type Step } from "../store/database.js";
 import { readFact, recordFact } from "../store/installation.js";
-import { deleteKey, findKeyHolder, insertKey, type KeyRow, PLATFORM_REF } from "../store/keys.js";
+import { deleteKey, findKeyHolders, insertKey, type KeyRow, PLATFORM_REF } from "../store/keys.js";
 import type { Caller, Role } from "./roles.js";
 
 export const MIN_PLATFORM_KEY_LENGTH = 32;
@@ -44,6 +45,7 @@ export class Keys {
   readonly #lease: CacheLease;
   readonly #operatorHash: string | undefined;
   readonly #operator: Caller = { role: "operator", tenantId: null, keyId: null };
+  readonly #findHolder = batchedLookup((hashes) => findKeyHolders(this.database, hashes));
   #known = Keys.#emptyCache();
 
   static #emptyCache(): LRUCache<string, { caller: Caller; trustedUntil: number }> {
@@ -68,7 +70,7 @@ export class Keys {
     if (entry && this.#lease.holds(entry.trustedUntil)) return entry.caller;
 
     const trustedUntil = this.#lease.begin();
-    const holder = await findKeyHolder(this.database, keyHash);
+    const holder = await this.#findHolder(keyHash);
     if (!holder) return undefined;
     const caller = { role: holder.role as Role, tenantId: holder.tenantId, keyId: holder.id };
     cache.set(keyHash, { caller, trustedUntil });

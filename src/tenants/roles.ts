@@ -1,4 +1,4 @@
-export const PLATFORM_ROLES = ["operator", "reporter"] as const;
+export const PLATFORM_ROLES = ["operator", "reporter", "metrics"] as const;
 export const TENANT_ROLES = ["admin", "reader", "results"] as const;
 
 export type PlatformRole = (typeof PLATFORM_ROLES)[number];

@@ -1,10 +1,11 @@
 import { randomBytes } from "node:crypto";
 import { type Clock, HOUR, MINUTE } from "../base/clock.js";
 import { Refusal } from "../base/refusal.js";
+import { batchedLookup } from "../store/batched-lookup.js";
 import {
   deleteSomeExpiredTokens,
   deleteToken,
-  findTokenHolder,
+  findTokenHolders,
   type Grant,
   insertToken,
   redeemLink,
@@ -46,6 +47,9 @@ export function consoleUrl(baseUrl: string, { token }: Token): string {
  */
 export class Sessions {
   readonly #operatorHash: string | null;
+  readonly #findHolder = batchedLookup((hashes) =>
+    findTokenHolders(this.database, hashes, this.clock.now()),
+  );
 
   constructor(
     private readonly database: Database,
@@ -109,8 +113,8 @@ export class Sessions {
   async #holderOf(kind: TokenKind, token: string): Promise<Caller | undefined> {
     if (!token.startsWith(PREFIX[kind])) return undefined;
     const hash = hashOf(token);
-    const holder = await findTokenHolder(this.database, kind, hash, this.clock.now());
-    if (!holder) return undefined;
+    const holder = await this.#findHolder(hash);
+    if (holder?.kind !== kind) return undefined;
     const { role, tenantId, keyId, operatorHash, expiresAt } = holder;
     if (operatorHash !== null && operatorHash !== this.#operatorHash) return undefined;
     const isFromData = keyId === null && operatorHash === null;

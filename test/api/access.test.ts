@@ -22,7 +22,7 @@ describe("keys", () => {
   });
 
   it("are needed on every route, but not for health, signing in and branding", async () => {
-    const { api } = await startService();
+    const { api } = await startService({ failedSignInLimit: 0 });
     expect(routes.filter(isKeyless).map(({ path }) => path)).toEqual([
       "/console-sessions",
       "/branding",

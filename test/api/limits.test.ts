@@ -1,123 +1,115 @@
-import { expect, test } from "vitest";
-import { SECOND } from "../../src/base/clock.js";
-import { largestBurst } from "../support/bursts.js";
-import { advanceUntil } from "../support/endpoint-health.js";
-import { ManualClock } from "../support/manual-clock.js";
-import { hang, startReceiver } from "../support/receiver.js";
-import { startService } from "../support/service.js";
+import { describe, expect, it } from "vitest";
+import { MINUTE, SECOND } from "../../src/base/clock.js";
+import { Waybill } from "../../src/client/index.js";
+import type { Api } from "../support/api.js";
+import { startServiceOnManualClock } from "../support/service.js";
 
-async function setUp(settings: object) {
-  const clock = new ManualClock();
-  const service = await startService({ clock });
-  const times: number[] = [];
-  const receiver = await startReceiver(() => {
-    times.push(clock.now());
-    return 204;
-  });
-  const tenant = await service.api.newTenant();
-  const endpoint = await tenant.addEndpoint({ url: receiver.url, ...settings });
-  const untilArrived = (count: number, stepMs = 100) =>
-    advanceUntil(clock, stepMs, () => expect(times.length).toBeGreaterThanOrEqual(count));
-  return { clock, service, api: service.api, times, receiver, tenant, endpoint, untilArrived };
+/** How many of `count` calls at once get each status. */
+async function tally(api: Api, count: number, headers: Record<string, string> = {}) {
+  const calls = Array.from({ length: count }, () => api.call("GET", "/me", undefined, headers));
+  const counts: Record<number, number> = {};
+  for (const { status } of await Promise.all(calls)) counts[status] = (counts[status] ?? 0) + 1;
+  return counts;
 }
 
-test("max_in_flight caps open requests, costs no attempt and slows no other endpoint", async () => {
-  const { receiver, tenant } = await setUp({ max_in_flight: 3 });
-  receiver.respond = hang;
-  const other = await startReceiver();
-  await tenant.addEndpoint({ url: other.url });
-  await tenant.publishMany(40);
-  await Promise.all([other.nth(40), receiver.nth(3)]);
+const from = (address: string) => ({ "x-forwarded-for": address });
 
-  for (let answered = 0; answered < 40; answered++) {
-    await receiver.nth(Math.min(answered + 3, 40));
-    expect(receiver.requests.length).toBeLessThanOrEqual(answered + 3);
-    receiver.requests[answered]?.response.end();
-  }
-  await tenant.untilNonePending();
-  expect(new Set((await tenant.deliveries()).map((it) => it.attempt_count))).toEqual(new Set([1]));
-});
-
-test("a cap that is set during a backlog counts the requests that are already open", async () => {
-  const { api, clock, receiver, tenant, endpoint } = await setUp({ timeout_seconds: 60 });
-  receiver.respond = hang;
-  await tenant.publishMany(30);
-  await receiver.nth(16);
-  await api.ok("PATCH", endpoint.path, { max_in_flight: 2 });
-  const open = () => receiver.requests.filter(({ response }) => !response.writableEnded);
-  let most = 0;
-  receiver.respond = () => {
-    most = Math.max(most, open().length);
-    return undefined;
-  };
-  await advanceUntil(clock, 10, () => {
-    open()[0]?.response.end();
-    expect([receiver.requests.length, open().length]).toEqual([30, 0]);
+describe("the limit on a tenant key's rate", () => {
+  it("allows a burst and then the rate, and touches no other tenant and no platform key", async () => {
+    const { api, clock } = await startServiceOnManualClock({ keyRateLimit: 2 });
+    const [noisy, quiet] = [await api.newTenant(), await api.newTenant()];
+    const key = await noisy.newKey("reader");
+    expect(await tally(key, 30)).toEqual({ 200: 20, 429: 10 });
+    const { headers, body } = await key.call("GET", "/me");
+    expect([headers.get("retry-after"), body.error.code]).toEqual(["1", "rate_limited"]);
+    expect(await tally(await quiet.newKey("reader"), 20)).toEqual({ 200: 20 });
+    const reporter = api.as((await api.ok("POST", "/keys", { role: "reporter" })).key);
+    for (const platform of [api, reporter]) expect(await tally(platform, 50)).toEqual({ 200: 50 });
+    clock.advance(SECOND);
+    expect(await tally(key, 5)).toEqual({ 200: 2, 429: 3 });
   });
-  expect(most).toBeLessThanOrEqual(2);
-});
 
-test("rate_limit paces a backlog, with no burst after a stall or a restart", async () => {
-  const { clock, service, times, tenant, untilArrived } = await setUp({ rate_limit: 20 });
-  await tenant.publishMany(120);
-  await untilArrived(30);
-  clock.advance(10 * SECOND);
-  await untilArrived(60);
-  for (let restarts = 0; restarts < 5; restarts++) await service.restart();
-  await untilArrived(120);
-  expect(times).toHaveLength(120);
-  expect(largestBurst(times, 20)).toBeLessThanOrEqual(20);
-  await tenant.untilNonePending();
-  expect(new Set((await tenant.deliveries()).map((it) => it.attempt_count))).toEqual(new Set([1]));
-});
+  it("is not escaped with more sessions or keys, and leaves room to revoke a wild key", async () => {
+    const { api } = await startServiceOnManualClock({ keyRateLimit: 1 });
+    const tenant = await api.newTenant();
+    const wild = await tenant.newKey("admin");
+    const signIn = () => api.as("").call("POST", "/console-sessions", { token: wild.key });
+    const session = api.as((await signIn()).body.token);
+    expect(await tally(session, 50)).toEqual({ 200: 9, 429: 41 });
+    expect(await tally(wild, 1)).toEqual({ 429: 1 });
+    expect((await signIn()).status).toBe(429);
 
-test("a slow rate holds a backlog until it is lifted, and a test goes next", async () => {
-  const { api, receiver, tenant, endpoint, untilArrived } = await setUp({ rate_limit: 0.01 });
-  await tenant.publishMany(50);
-  await receiver.nth(1);
-  await api.ok("POST", `${endpoint.path}/test`);
-  await untilArrived(2, 2 * SECOND);
-  expect(receiver.requests.map(({ json }) => json.type)).toEqual(["invoice.paid", "endpoint.test"]);
-  expect(await api.ok("PATCH", endpoint.path, { rate_limit: null })).toMatchObject({
-    rate_limit: null,
+    expect(await tally(await tenant.newKey("admin"), 10)).toEqual({ 200: 10 });
+    const refusal = await (await tenant.newKey("admin")).refused("GET", "/me");
+    expect(refusal).toMatchObject({ status: 429, message: expect.stringContaining("together") });
   });
-  await untilArrived(51);
+
+  it("is waited out by the client, even for a call that is not safe to repeat", async () => {
+    const { api, clock } = await startServiceOnManualClock({ keyRateLimit: 1 });
+    const tenant = await api.newTenant();
+    const admin = await tenant.newKey("admin");
+    await tally(admin, 10);
+    const client = new Waybill({
+      url: api.url,
+      key: admin.key,
+      onRetry: () => clock.advance(SECOND),
+    });
+    await client.keys.create(tenant.id, { role: "reader" });
+    expect(await api.all(`${tenant.path}/keys`)).toHaveLength(2);
+  });
 });
 
-test("a pull endpoint's polls keep to its limits", async () => {
-  const { api, clock, tenant, endpoint } = await setUp({
-    url: null,
-    max_in_flight: 5,
-    rate_limit: 3,
-  });
-  await tenant.publishMany(20);
-  const poll = async () =>
-    (await api.ok("POST", `${endpoint.path}/pull`, { wait_seconds: 0 })).data;
-  const first = (await Promise.all([poll(), poll(), poll()])).flat();
-  expect(first).toHaveLength(3);
-  clock.advance(5 * SECOND);
-  expect(await poll()).toHaveLength(2);
-  expect(await poll()).toHaveLength(0);
-  await api.ok("POST", `${endpoint.path}/acknowledge`, {
-    receipt: first[0].receipt,
-    status_code: 200,
-  });
-  expect(await poll()).toHaveLength(1);
-});
+describe("the limit on failed sign-ins", () => {
+  it("refuses more wrong keys from an address, but never a good key or session", async () => {
+    const { api, clock } = await startServiceOnManualClock({ failedSignInLimit: 5 });
+    const tenant = await api.newTenant();
+    const signIn = (token: string) => api.as("").call("POST", "/console-sessions", { token });
+    expect((await signIn("wbl_wrong")).status).toBe(401);
+    expect(await tally(api.as("wrong"), 10)).toEqual({ 401: 4, 429: 6 });
+    const { status, headers, body } = await signIn("wrong");
+    expect([status, headers.get("retry-after"), body.error.code]).toEqual([
+      429,
+      "12",
+      "too_many_failed_sign_ins",
+    ]);
 
-test.each([
-  ["max_in_flight", [0, -1, 1.5, "4", 10_001], "a whole number from 1 to 10000, or null"],
-  ["rate_limit", [0, -2, "10/s", 1e9], "from 0.001 to 100000 requests a second, or null"],
-  ["ordered", ["yes", 1, null], "true or false"],
-])("a wrong %s is refused with the remedy", async (field, values, remedy) => {
-  const { api, endpoint } = await setUp({});
-  for (const value of values) {
-    const refusal = await api.refused("PATCH", endpoint.path, { [field]: value });
-    expect(refusal).toMatchObject({ status: 422, field, message: expect.stringContaining(remedy) });
-  }
-  expect(await api.ok("GET", endpoint.path)).toMatchObject({
-    max_in_flight: null,
-    rate_limit: null,
-    ordered: false,
+    const unused = await tenant.newKey("reader");
+    const flood = tally(api.as("wbs_wrong"), 100);
+    const session = api.as((await signIn(unused.key)).body.token);
+    for (const good of [api, unused, session]) expect(await tally(good, 3)).toEqual({ 200: 3 });
+    expect(await flood).toEqual({ 429: 100 });
+    clock.advance(MINUTE);
+    expect(await tally(api.as("wrong"), 6)).toEqual({ 401: 5, 429: 1 });
+  });
+
+  it("believes X-Forwarded-For only as far as trusted proxies have written it", async () => {
+    const service = await startServiceOnManualClock({
+      failedSignInLimit: 1,
+      trustProxy: ["10.0.0.0/8"],
+    });
+    const statusesFrom = async (...addresses: string[]) => {
+      const statuses = [];
+      for (const address of addresses) {
+        statuses.push(
+          (await service.api.as("wrong").call("GET", "/me", undefined, from(address))).status,
+        );
+      }
+      return statuses;
+    };
+    expect(await statusesFrom("192.0.2.1", "192.0.2.2")).toEqual([401, 429]);
+
+    await service.restart({ trustProxy: ["127.0.0.1/32", "10.0.0.0/8"] });
+    expect(await statusesFrom("192.0.2.1", "192.0.2.2")).toEqual([401, 401]);
+    const same = [
+      "192.0.2.9, 192.0.2.1",
+      "192.0.2.1, 10.1.2.3",
+      "192.0.2.1:5000",
+      "::ffff:192.0.2.1",
+    ];
+    expect(await statusesFrom(...same)).toEqual([429, 429, 429, 429]);
+    expect(await statusesFrom("2001:db8::1", "[2001:db8::2]:443", "2001:db8:0:1::1")).toEqual([
+      401, 429, 401,
+    ]);
+    expect(await statusesFrom("unknown", "<b>")).toEqual([401, 429]);
   });
 });

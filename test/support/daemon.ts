@@ -1,7 +1,7 @@
 import { type ChildProcess, execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { chownSync, closeSync, mkdtempSync, openSync, readFileSync } from "node:fs";
-import { type AddressInfo, createServer } from "node:net";
+import { type AddressInfo, connect, createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
@@ -12,6 +12,13 @@ export async function freePort() {
   const { port } = server.address() as AddressInfo;
   await once(server.close(), "close");
   return port;
+}
+
+/** A probe for `startDaemon`: it rejects until the loopback port takes a connection. */
+export async function isListening(port: number) {
+  const socket = connect(port, "127.0.0.1");
+  await once(socket, "connect");
+  socket.destroy();
 }
 
 /** A new folder, as options for `spawn`. Servers that refuse to run as root get `nobody`. */

@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { existsSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
@@ -10,11 +10,14 @@ export interface Program {
   debian: string;
   /** Left out if conda-forge has no such package. */
   conda?: string;
+  /** Debian's package would start a service, so it is only unpacked. It must need no other. */
+  isService?: boolean;
   /** Where to look before the PATH. */
   folders?: () => string[];
 }
 
 const CONDA_PREFIXES = fileURLToPath(new URL("../../node_modules/.cache/conda", import.meta.url));
+const UNPACKED = fileURLToPath(new URL("../../node_modules/.cache/debian", import.meta.url));
 
 function search(command: string, first: string[] = []) {
   const path = (process.env.PATH ?? "").split(delimiter);
@@ -22,7 +25,13 @@ function search(command: string, first: string[] = []) {
 }
 
 function find({ command, folders }: Program) {
-  return search(command, [...(folders?.() ?? []), join(CONDA_PREFIXES, command, "bin")]);
+  return search(command, [
+    ...(folders?.() ?? []),
+    ...["bin", "sbin"].flatMap((bin) => [
+      join(CONDA_PREFIXES, command, bin),
+      join(UNPACKED, command, "usr", bin),
+    ]),
+  ]);
 }
 
 function run(command: string, ...args: string[]) {
@@ -30,14 +39,26 @@ function run(command: string, ...args: string[]) {
   execFileSync(command, args, { env, stdio: ["ignore", "ignore", "inherit"] });
 }
 
+/** Runs none of the package's scripts. */
+function unpack({ command, debian }: Program) {
+  mkdirSync(UNPACKED, { recursive: true });
+  const cwd = mkdtempSync(join(UNPACKED, "partial-"));
+  execFileSync("apt-get", ["-o", "APT::Sandbox::User=root", "download", debian], { cwd });
+  execFileSync("dpkg-deb", ["--extract", ...readdirSync(cwd), "files"], { cwd });
+  renameSync(join(cwd, "files"), join(UNPACKED, command));
+  rmSync(cwd, { recursive: true });
+}
+
 /** False if this machine offers no way to install it. */
-function install({ command, debian, conda }: Program) {
+function install(program: Program) {
+  const { command, debian, conda, isService } = program;
   if (process.getuid?.() === 0 && search("apt-get")) {
     console.warn(`Installing Debian's ${debian} for the tests.`);
     // Test files run side by side, so another may be installing, and apt does not wait for its lists.
     const inTurn = ["/var/lib/apt/lists", "apt-get", "-o", "DPkg::Lock::Timeout=600"];
     run("flock", ...inTurn, "update");
-    run("flock", ...inTurn, "install", "-y", "--no-install-recommends", debian);
+    if (isService) unpack(program);
+    else run("flock", ...inTurn, "install", "-y", "--no-install-recommends", debian);
     return true;
   }
   if (!conda || !search("micromamba")) return false;

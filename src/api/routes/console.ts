@@ -2,7 +2,7 @@ import type { Static } from "@sinclair/typebox";
 import { isoTime } from "../../base/clock.js";
 import { Refusal } from "../../base/refusal.js";
 import { PLATFORM_REF } from "../../store/keys.js";
-import { type Caller, PLATFORM_ROLES, TENANT_ROLES } from "../../tenants/roles.js";
+import type { Caller } from "../../tenants/roles.js";
 import {
   consoleUrl,
   LINK_MINUTES,
@@ -11,10 +11,12 @@ import {
   type Session,
 } from "../../tenants/sessions.js";
 import { authorize } from "../access.js";
+import { clientAddress } from "../client-address.js";
 import { showBranding } from "../console/branding.js";
 import {
   ADMINS,
   type Answer,
+  API_CALLERS,
   keylessRoute,
   OPERATOR,
   READERS,
@@ -43,6 +45,7 @@ async function answerWithLink(scope: Scope, maker: Caller, services: Services): 
 async function sessionOfKey(key: string, services: Services): Promise<Session | undefined> {
   const holder = await services.keys.identify(key);
   if (!holder) return undefined;
+  await services.limits.admit(holder);
   authorize(holder, READERS);
   const { role, tenantId } = holder;
   const tenantRef =
@@ -90,14 +93,15 @@ export const consoleRoutes: Route[] = [
       "A session lasts 12 hours, and ends early with its tenant or the key that made it.",
     body: SessionInput,
     answers: { 201: SessionAnswer },
-    async handle({ body }, services) {
+    async handle({ body, request }, services) {
       const token = body.token.trim();
       const session =
         (await services.sessions.redeem(token)) ?? (await sessionOfKey(token, services));
       if (session) return { status: 201, body: showSession(session) };
       const message =
         "token is a link that has been used or has expired, or a key that is wrong or revoked. Ask for a new link.";
-      throw new Refusal(401, "unauthorized", message).about("token");
+      const refusal = new Refusal(401, "unauthorized", message).about("token");
+      throw await services.limits.refuseSignIn(clientAddress(request), refusal);
     },
   }),
   route({
@@ -117,7 +121,7 @@ export const consoleRoutes: Route[] = [
     method: "GET",
     path: "/me",
     summary: "Tell the caller its role and tenant",
-    roles: [...PLATFORM_ROLES, ...TENANT_ROLES],
+    roles: API_CALLERS,
     answers: { 200: CallerAnswer },
     async handle({ caller: { role, tenantId, session } }) {
       const expiresAt = isoTime(session?.expiresAt ?? null);

@@ -79,7 +79,7 @@ export const pullRoutes: Route[] = [
           limit: body.limit ?? DEFAULT_PULL_LIMIT,
           waitMs: (body.wait_seconds ?? DEFAULT_WAIT_SECONDS) * SECOND,
           signal: gone.signal,
-          checkCaller: () => authenticate(services, request.headers),
+          checkCaller: () => authenticate(services, request),
         });
         return { status: 200, body: { data: fetched.map(showRequest) } };
       } finally {

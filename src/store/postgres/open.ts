@@ -3,7 +3,7 @@ import { SECOND } from "../../base/clock.js";
 import { SetupError } from "../../base/setup-error.js";
 import { PostgresDatabase } from "./database.js";
 import { reasonOf } from "./errors.js";
-import { beginUpgrade } from "./upgrade.js";
+import { beginUpgrade, type Inspection, inspect } from "./upgrade.js";
 
 /** How a node's connections are known in `pg_stat_activity`. */
 export const APPLICATION_NAME = "waybill";
@@ -45,8 +45,7 @@ function explain(error: unknown, client: pg.Client | undefined): SetupError {
   return new SetupError(`Cannot use PostgreSQL${where}: ${reasonOf(error)}. ${remedy}`);
 }
 
-/** Runs `action` in the transaction that brings the schema up to date. All commits, or nothing. */
-export async function withCurrentSchema<Result>(
+async function withClient<Result>(
   config: pg.ClientConfig,
   action: (client: pg.Client) => Promise<Result>,
 ): Promise<Result> {
@@ -54,15 +53,29 @@ export async function withCurrentSchema<Result>(
   try {
     client = new pg.Client(config).on("error", () => {});
     await client.connect();
-    await beginUpgrade(client);
-    const result = await action(client);
-    await client.query("COMMIT");
-    return result;
+    return await action(client);
   } catch (error) {
     throw explain(error, client);
   } finally {
     await client?.end();
   }
+}
+
+/** Runs `action` in the transaction that brings the schema up to date. All commits, or nothing. */
+export function withCurrentSchema<Result>(
+  config: pg.ClientConfig,
+  action: (client: pg.Client) => Promise<Result>,
+): Promise<Result> {
+  return withClient(config, async (client) => {
+    await beginUpgrade(client);
+    const result = await action(client);
+    await client.query("COMMIT");
+    return result;
+  });
+}
+
+export function inspectPostgres(config: pg.ClientConfig): Promise<Inspection> {
+  return withClient(config, inspect);
 }
 
 export async function openPostgres(url: string): Promise<PostgresDatabase> {

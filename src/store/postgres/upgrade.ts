@@ -87,3 +87,28 @@ export async function beginUpgrade(client: pg.Client): Promise<void> {
     ]);
   }
 }
+
+export interface Inspection {
+  major: number;
+  schemaVersion: number;
+  mayWrite: boolean;
+  flushes: boolean;
+  /** How far the server's clock is ahead of this machine's. */
+  clockAheadMs: number;
+}
+
+const INSPECT_USE = `
+  SELECT current_setting('fsync') = 'on' AS flushes,
+    CAST(extract(epoch FROM clock_timestamp()) * 1000 AS float8) AS now,
+    current_setting('transaction_read_only') = 'off' AND coalesce(
+      (SELECT has_schema_privilege(oid, 'CREATE') FROM pg_namespace WHERE nspname = 'waybill'),
+      has_database_privilege(current_database(), 'CREATE')) AS "mayWrite"`;
+
+/** Makes the checks of an upgrade, and changes nothing. */
+export async function inspect(client: pg.Client): Promise<Inspection> {
+  const server = (await client.query<Server>(INSPECT)).rows[0] as Server;
+  checkServer(server);
+  const schemaVersion = server.hasMigrations ? await readVersion(client) : 0;
+  const { now, mayWrite, flushes } = (await client.query(INSPECT_USE)).rows[0];
+  return { major: server.major, schemaVersion, mayWrite, flushes, clockAheadMs: now - Date.now() };
+}

@@ -1,0 +1,25 @@
+import type { FastifyInstance } from "fastify";
+import { BacklogGauge } from "../metrics/backlog-gauge.js";
+import { StorageUnavailable } from "../store/database.js";
+import { authenticate, authorize } from "./access.js";
+import { probeStorage } from "./health.js";
+import type { Services } from "./services.js";
+
+/** Every node has this route, whatever its role. */
+export function addMetricsRoute(app: FastifyInstance, services: Services): void {
+  const { database, clock, meters, intake } = services;
+  const gauge = new BacklogGauge(database, clock);
+
+  app.get("/metrics", async (request, reply) => {
+    authorize(await authenticate(services, request), ["operator", "metrics"]);
+    const backlog = await probeStorage(database, intake)
+      .then(() => gauge.read())
+      .catch((error: unknown) => {
+        if (error instanceof StorageUnavailable) return undefined;
+        throw error;
+      });
+    const { expose } = await import("../metrics/exposition.js");
+    const { type, text } = await expose({ meters, backlog, now: clock.now() });
+    return reply.header("cache-control", "no-store").type(type).send(text);
+  });
+}
