@@ -129,7 +129,7 @@ async function startOn(database: Database, config: Config, given: Surroundings):
   await masterKeys.announce();
   const directory = new Directory(database, profiles, sealer);
   const tallies = new Tallies(database, clock);
-  const catalogue = new Catalogue(database);
+  const catalogue = new Catalogue(database, ids);
   const meters = new Meters();
   const core = { clock, ids, log, database, profiles, catalogue, directory, tallies, meters };
 

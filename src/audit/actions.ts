@@ -10,6 +10,8 @@ export const ACTIONS = [
   "key.created",
   "key.revoked",
   "credit_settings.updated",
+  "event_type.stored",
+  "event_type.deleted",
   "profile.stored",
   "profile.deleted",
   "master_key.rotated",

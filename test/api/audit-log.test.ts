@@ -1,6 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { DAY, HOUR } from "../../src/base/clock.js";
 import { Waybill } from "../../src/client/index.js";
+import { readProfileFiles } from "../../src/endpoints/own-profiles.js";
 import { sql } from "../../src/store/sql.js";
 import { eventually } from "../support/api.js";
 import { runWaybill } from "../support/executable.js";
@@ -52,6 +53,22 @@ describe("the audit log", () => {
     expect(entries[6].changes).toEqual([
       { field: "name", from: null, to: "Billing" },
       { field: "enabled", from: true, to: false },
+    ]);
+  });
+
+  it("tells who changed the platform's own event types and profiles", async () => {
+    const { api } = await startService({
+      profiles: readProfileFiles(["examples/profiles/stripe.json"]),
+    });
+    await api.ok("PUT", "/event-types/invoice.paid", { description: "Paid.", example: {} });
+    await api.ok("DELETE", "/event-types/invoice.paid");
+    await api.ok("DELETE", "/profiles/stripe");
+    const operator = { role: "operator" };
+    expect((await api.all("/audit-log")).reverse()).toMatchObject([
+      { action: "profile.stored", target_id: "stripe", actor: { type: "system" } },
+      { action: "event_type.stored", target_id: "invoice.paid", actor: operator },
+      { action: "event_type.deleted", target_id: "invoice.paid", actor: operator },
+      { action: "profile.deleted", target_id: "stripe", actor: operator },
     ]);
   });
 

@@ -91,7 +91,9 @@ describe.skipIf(!nginx)("the manual's nginx set-up", () => {
     const pdf = pdfOf(Buffer.alloc(100 * MIB - 16, randomBytes(4099)));
     await waybill.documents.report("acme", "scan", { status: "captured" });
     await waybill.documents.uploadPdf("acme", "scan", pdf);
-    expect(pdf.equals((await waybill.documents.downloadPdf("acme", "scan")).bytes)).toBe(true);
+    expect(
+      pdf.equals((await waybill.documents.downloadPdf("acme", "scan")).pdf as Uint8Array),
+    ).toBe(true);
     const event = { type: "a.b", data: { text: "x".repeat(4 * MIB) } };
     await expect(waybill.events.publish("acme", event)).rejects.toMatchObject({
       code: "payload_too_large",

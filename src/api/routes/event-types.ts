@@ -6,6 +6,7 @@ import type { OwnType, OwnTypes } from "../../catalogue/own/own-type.js";
 import { OPERATOR_TENANT } from "../../directory/tenant.js";
 import { RawJson } from "../../json/raw-json.js";
 import type { Caller } from "../../tenants/roles.js";
+import { actorOf } from "../actor.js";
 import { firstThatFit, Pager } from "../paging.js";
 import { OPERATOR, READERS, type Route, route } from "../route.js";
 import { Page, PageQuery } from "../schemas/common.js";
@@ -95,8 +96,8 @@ export const eventTypeRoutes: Route[] = [
     body: EventTypeInput,
     maxBodyBytes: 256 * 1024,
     answers: { 200: EventTypeAnswer, 201: EventTypeAnswer },
-    async handle({ params, body }, { catalogue }) {
-      const { type, isNew } = await catalogue.put(params.id, body);
+    async handle({ params, body, ...call }, { catalogue }) {
+      const { type, isNew } = await catalogue.put(params.id, body, actorOf(call));
       return { status: isNew ? 201 : 200, body: showOwn(type) };
     },
   }),
@@ -110,8 +111,8 @@ export const eventTypeRoutes: Route[] = [
     roles: OPERATOR,
     id: EventType,
     answers: { 204: null },
-    async handle({ params }, { catalogue }) {
-      await catalogue.delete(params.id);
+    async handle({ params, ...call }, { catalogue }) {
+      await catalogue.delete(params.id, actorOf(call));
       return { status: 204 };
     },
   }),

@@ -1,5 +1,8 @@
 import { randomUUID } from "node:crypto";
+import type { Actor } from "../../audit/actor.js";
+import { auditStep } from "../../audit/entry.js";
 import { Batcher, type Waiter } from "../../base/batcher.js";
+import type { Ids } from "../../base/ids.js";
 import { Refusal } from "../../base/refusal.js";
 import type { RawJson } from "../../json/raw-json.js";
 import { CacheLease } from "../../store/cache-lease.js";
@@ -46,7 +49,10 @@ export class Catalogue {
   #renewAt = 0;
   #changes = 0;
 
-  constructor(private readonly database: Database) {
+  constructor(
+    private readonly database: Database,
+    private readonly ids: Ids,
+  ) {
     this.#lease = new CacheLease(database);
   }
 
@@ -65,21 +71,31 @@ export class Catalogue {
   }
 
   /** Adds or replaces a type, and resolves once that holds on every node. */
-  async put(name: string, definition: TypeDefinition): Promise<{ type: OwnType; isNew: boolean }> {
+  async put(
+    name: string,
+    definition: TypeDefinition,
+    actor: Actor,
+  ): Promise<{ type: OwnType; isNew: boolean }> {
     const type = checkedType(name, definition);
-    const before = await this.#change(type.row.revision, saveEventType(type.row), (types) => {
-      if (types.size < MAX_TYPES || types.has(name)) return;
-      throw new Refusal(
-        422,
-        "too_many_event_types",
-        `The catalogue can hold ${MAX_TYPES} types of your own. Delete one first. A type needs no entry to be published.`,
-      );
-    });
+    const entry = auditStep(this.ids, { actor, action: "event_type.stored", targetId: name });
+    const before = await this.#change(
+      type.row.revision,
+      [saveEventType(type.row), entry],
+      (types) => {
+        if (types.size < MAX_TYPES || types.has(name)) return;
+        throw new Refusal(
+          422,
+          "too_many_event_types",
+          `The catalogue can hold ${MAX_TYPES} types of your own. Delete one first. A type needs no entry to be published.`,
+        );
+      },
+    );
     return { type, isNew: !before.has(name) };
   }
 
-  async delete(name: string): Promise<void> {
-    await this.#change(randomUUID(), deleteEventType(name), (types) => {
+  async delete(name: string, actor: Actor): Promise<void> {
+    const entry = auditStep(this.ids, { actor, action: "event_type.deleted", targetId: name });
+    await this.#change(randomUUID(), [deleteEventType(name), entry], (types) => {
       if (types.has(name)) return;
       if (!BUILT_IN_EVENT_TYPES.has(name)) throw unknownEventType(name);
       throw new Refusal(
@@ -91,12 +107,12 @@ export class Catalogue {
   }
 
   /** Gives the types as they were before. */
-  async #change(next: string, step: Step, check: (types: OwnTypes) => void): Promise<OwnTypes> {
+  async #change(next: string, steps: Step[], check: (types: OwnTypes) => void): Promise<OwnTypes> {
     const before = await untilNoConflict(async () => {
       const { revision, types } = await this.#read();
       check(types);
       try {
-        await this.database.commit([advanceRevision(revision, next), step]);
+        await this.database.commit([advanceRevision(revision, next), ...steps]);
       } finally {
         this.#changes++;
         this.#trustedUntil = this.#renewAt = 0;
