@@ -1,4 +1,5 @@
-// Three nodes under load, through a seeded series of faults. Fails if an accepted event is lost.
+// Three nodes under load, through a seeded series of faults. Fails if an accepted event is lost,
+// or if an endpoint's order, rate limit or cap is broken.
 // npm run chaos -- [--events 100000] [--seed 1]
 import { hash } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -6,6 +7,7 @@ import { parseArgs } from "node:util";
 import pg from "pg";
 import { query, startCluster } from "../test/support/postgres-cluster.js";
 import { startRelay } from "../test/support/relay.js";
+import { startLimitedTenant } from "./rig/limited.js";
 import { startNode } from "./rig/node.js";
 import { addTenants, DATA, inParallel, startSink, TENANTS } from "./rig/traffic.js";
 
@@ -40,6 +42,7 @@ const sink = await startSink(
   () => arrivals.size % 50,
 );
 await addTenants(nodes[0], sink);
+const limited = await startLimitedTenant(nodes);
 
 const FAULTS: Record<string, (index: number) => Promise<void>> = {
   async "kill -9"(index) {
@@ -116,14 +119,15 @@ async function publish() {
   }
 }
 
-const publishing = inParallel(PUBLISHERS, publish);
+const publishing = Promise.all([inParallel(PUBLISHERS, publish), limited.publish(() => isOver)]);
 await causeFaults();
 isOver = true;
 await publishing;
 
 const COUNTS = `
-  SELECT (SELECT count(*) FROM waybill.events)::int AS events,
-    (SELECT count(*) FROM waybill.finished WHERE status = 'succeeded')::int AS succeeded,
+  SELECT (SELECT count(*) FROM waybill.events WHERE type = 'chaos')::int AS events,
+    (SELECT count(*) FROM waybill.finished WHERE status = 'succeeded' AND event_type = 'chaos')::int
+      AS succeeded,
     ((SELECT count(*) FROM waybill.pending) + (SELECT count(*) FROM waybill.outbox))::int AS waiting`;
 const giveUpAt = performance.now() + SETTLING_MS;
 let [counts] = await query(cluster.url, COUNTS);
@@ -144,4 +148,5 @@ const isRecordRight = [accepted.size, counts.events, counts.succeeded].every(
   (n) => n === published,
 );
 if (!isRecordRight) console.log(`${published} keys were published, but the database has`, counts);
-process.exit(lost === 0 && isRecordRight ? 0 : 1);
+const haveLimitsHeld = limited.report();
+process.exit(lost === 0 && isRecordRight && haveLimitsHeld ? 0 : 1);

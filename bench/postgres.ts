@@ -8,7 +8,8 @@ import { startNode } from "./rig/node.js";
 
 const ROUND_MS = 3000;
 const COMPARED_ROUNDS = 5;
-const QUEUE_READS = "SELECT idx_tup_fetch AS rows FROM pg_stat_user_indexes WHERE indexrelname = 'pending_queue'";
+const QUEUE_READS =
+  "SELECT idx_tup_fetch AS rows FROM pg_stat_user_indexes WHERE indexrelname = 'pending_queue'";
 
 const { values: flags, positionals } = parseArgs({
   allowPositionals: true,

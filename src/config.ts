@@ -25,6 +25,8 @@ export interface Config {
   keyRateLimit?: number | undefined;
   failedSignInLimit?: number | undefined;
   retentionDays: number;
+  /** Infinite for never. */
+  disableAfterDays?: number | undefined;
   resultsRetentionDays?: number | undefined;
   auditRetentionDays?: number | undefined;
   brandName?: string | undefined;

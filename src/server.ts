@@ -7,7 +7,7 @@ import { addApiRoutes } from "./api/route-table.js";
 import type { Services } from "./api/services.js";
 import { auditRetentionChore } from "./audit/retention.js";
 import { Chore, type ChoreDefinition } from "./base/chore.js";
-import { type Clock, systemClock } from "./base/clock.js";
+import { type Clock, DAY, systemClock } from "./base/clock.js";
 import { Ids } from "./base/ids.js";
 import { createLog, type Log } from "./base/log.js";
 import { SetupError } from "./base/setup-error.js";
@@ -22,8 +22,10 @@ import { Dispatcher } from "./delivery/dispatcher.js";
 import { soleOwner } from "./delivery/gates/owners.js";
 import { realignmentChore } from "./delivery/gates/realignment.js";
 import { soleMembership } from "./delivery/membership.js";
+import { Results } from "./delivery/results.js";
 import { Directory } from "./directory/directory.js";
 import { Profiles } from "./directory/profiles.js";
+import { missedData } from "./documents/emit/missed.js";
 import { PayloadUrls } from "./documents/emit/urls.js";
 import { Purge } from "./documents/removal/purge.js";
 import { documentUpkeepChore } from "./documents/removal/upkeep.js";
@@ -34,6 +36,8 @@ import { Endpoints } from "./endpoints/endpoints.js";
 import { storeProfiles } from "./endpoints/own-profiles.js";
 import { Intake } from "./events/intake.js";
 import { OperationalEvents } from "./events/operational.js";
+import { DEFAULT_DISABLE_AFTER_DAYS } from "./health/verdict.js";
+import { Watch } from "./health/watch.js";
 import { cancellationChore } from "./history/cancellation.js";
 import { Redeliveries } from "./history/redelivery.js";
 import { retentionChore } from "./history/retention.js";
@@ -144,7 +148,12 @@ async function startOn(database: Database, config: Config, given: Surroundings):
     ...core,
     dispatch: (parcels) => courier.dispatch(parcels),
   });
-  const dispatcher = new Dispatcher({ ...core, membership, owners, attempts, operationalEvents });
+  const mailer = new Mailer({ ...core, smtp: config.mail && new Smtp(config.mail) });
+  const survey = async (): Promise<void> => (delivers ? dispatcher.survey() : owners.hint());
+  const disableAfterMs = (config.disableAfterDays ?? DEFAULT_DISABLE_AFTER_DAYS) * DAY;
+  const watcher = new Watch({ ...core, operationalEvents, mailer, disableAfterMs, survey });
+  const results: Results = new Results({ ...core, operationalEvents, watcher });
+  const dispatcher = new Dispatcher({ ...core, membership, owners, attempts, results });
   const [delivers, accepts] = [config.role !== "api", config.role !== "worker"];
   const waitingPolls = new WaitingPolls(core);
   const courier = waitingPolls.inFrontOf(cluster && !delivers ? cluster.messenger : dispatcher);
@@ -160,8 +169,7 @@ async function startOn(database: Database, config: Config, given: Surroundings):
   const rejectedErasure =
     cluster && addChore(rejectedEventsChore(database, clock, config.retentionDays));
   addChore(waitingPolls.chore());
-  addChore(pullExpiryChore({ ...core, attempts, operationalEvents }));
-  const survey = async (): Promise<void> => (delivers ? dispatcher.survey() : owners.hint());
+  addChore(pullExpiryChore({ ...core, attempts, results }));
   const realignment = addChore(realignmentChore({ ...core, survey }));
   addChore(cancellationChore(database));
   addChore(retentionChore(database, clock, config.retentionDays));
@@ -177,7 +185,6 @@ async function startOn(database: Database, config: Config, given: Surroundings):
   const urls = new PayloadUrls(config, guard, () => url);
   const reports = new Reports({ ...core, intake, urls });
   addChore(documentUpkeepChore({ ...core, reports }, config.resultsRetentionDays));
-  const mailer = new Mailer({ ...core, smtp: config.mail && new Smtp(config.mail) });
   const credits = new Credits({ ...core, intake, mailer });
   const services: Services = {
     ...core,
@@ -200,8 +207,13 @@ async function startOn(database: Database, config: Config, given: Surroundings):
       },
     }),
     endpoints: new Endpoints({ ...core, guard, sealer, realign: () => realignment.wake() }),
-    pulls: new Pulls({ ...core, attempts, operationalEvents, waitingPolls }),
-    redeliveries: new Redeliveries({ ...core, courier }),
+    pulls: new Pulls({ ...core, attempts, results, waitingPolls }),
+    redeliveries: new Redeliveries({
+      ...core,
+      courier,
+      filteredData: (tenantId, endpoint, event) =>
+        missedData({ database, urls, tenantId, endpoint }, event),
+    }),
   };
 
   const app = createHttpServer(log, meters, config.trustProxy);
@@ -219,6 +231,7 @@ async function startOn(database: Database, config: Config, given: Surroundings):
   for (const chore of chores) chore.wake();
   mailer.wake();
   masterKeys.wake();
+  watcher.start();
 
   async function stop(): Promise<void> {
     waitingPolls.stop();
@@ -227,6 +240,7 @@ async function startOn(database: Database, config: Config, given: Surroundings):
       cluster?.drain(),
       stopListening(app),
       mailer.stop(),
+      watcher.stop(),
       ...chores.map((it) => it.stop()),
     ]);
     await reports.idle();

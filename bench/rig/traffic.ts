@@ -1,7 +1,8 @@
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
-import { createServer } from "node:http";
+import { createServer, type RequestListener, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
+import { json } from "node:stream/consumers";
 import type { Node } from "./node.js";
 
 export const TENANTS = Array.from({ length: 100 }, (_, index) => `tenant-${index}`);
@@ -9,9 +10,26 @@ export const TENANTS = Array.from({ length: 100 }, (_, index) => `tenant-${index
 /** About 1 KB that does not compress away. */
 export const DATA = JSON.stringify({ text: randomBytes(750).toString("base64") });
 
+async function listen(listener: RequestListener) {
+  const server = createServer(listener);
+  server.keepAliveTimeout = 0;
+  await once(server.listen({ port: 0, host: "127.0.0.1", backlog: 4096 }), "listening");
+  return `http://127.0.0.1:${(server.address() as AddressInfo).port}/`;
+}
+
+/** A receiver that parses each event, and leaves the answer to `onEvent`. */
+export function serveLoopback(
+  onEvent: (event: ReturnType<typeof JSON.parse>, response: ServerResponse) => void,
+) {
+  return listen(async (request, response) => {
+    const event = await json(request).catch(() => undefined);
+    if (event) onEvent(event, response);
+  });
+}
+
 /** A receiver that answers 204, after `delayMs` if that is given. */
-export async function startSink(onEvent: (id: string) => void, delayMs?: () => number) {
-  const server = createServer((request, response) => {
+export function startSink(onEvent: (id: string) => void, delayMs?: () => number) {
+  return listen((request, response) => {
     request.resume().on("end", () => {
       onEvent(request.headers["webhook-id"] as string);
       response.statusCode = 204;
@@ -19,9 +37,6 @@ export async function startSink(onEvent: (id: string) => void, delayMs?: () => n
       else response.end();
     });
   });
-  server.keepAliveTimeout = 0;
-  await once(server.listen({ port: 0, host: "127.0.0.1", backlog: 4096 }), "listening");
-  return `http://127.0.0.1:${(server.address() as AddressInfo).port}/`;
 }
 
 export async function mustCall(

@@ -9,11 +9,17 @@ import { sendTest } from "./shared/outcome.js";
 import type { Columns } from "./shared/output.js";
 import { shortened } from "./shared/terminal-text.js";
 
+function stateOf({ enabled, disabled_reason, circuit, failing_since }: Endpoint): string {
+  if (!enabled) return `disabled (${disabled_reason})`;
+  if (circuit !== "closed") return `enabled (circuit ${circuit})`;
+  return failing_since ? "enabled (failing)" : "enabled";
+}
+
 const COLUMNS: Columns<Endpoint> = {
   ID: (endpoint) => endpoint.id,
   NAME: (endpoint) => shortened(endpoint.name ?? "", 40),
   PROFILE: (endpoint) => endpoint.profile,
-  STATE: (endpoint) => (endpoint.enabled ? "enabled" : `disabled (${endpoint.disabled_reason})`),
+  STATE: stateOf,
   EVENTS: (endpoint) => shortened(endpoint.event_types.join(","), 40),
   URL: (endpoint) => endpoint.url ?? "(pull)",
 };

@@ -37,6 +37,14 @@ export function parseDays(text: string): number {
   throw new InvalidArgumentError("It must be a number of days above 0, such as 30 or 0.5.");
 }
 
+export function parseDaysOrNever(text: string): number {
+  if (text.trim().toLowerCase() === "never") return Number.POSITIVE_INFINITY;
+  if (Number(text) > 0) return parseDays(text);
+  throw new InvalidArgumentError(
+    "It must be a number of days above 0, such as 5 or 0.5, or never.",
+  );
+}
+
 /** Gives it without a closing slash. */
 export function parseBaseUrl(text: string): string {
   const url = URL.parse(text.trim());

@@ -1,4 +1,5 @@
 import { Command, type Option } from "commander";
+import { DEFAULT_DISABLE_AFTER_DAYS } from "../health/verdict.js";
 import { consoleFlags } from "./console-flags.js";
 import {
   collectFiles,
@@ -8,6 +9,7 @@ import {
   flag,
   parseBaseUrl,
   parseDays,
+  parseDaysOrNever,
   parsePort,
   parseText,
   parseUrlTemplate,
@@ -63,6 +65,12 @@ export function serveFlags(): Option[] {
     flag("--audit-retention-days <days>", "how long the audit log is kept")
       .default(365)
       .argParser(parseDays),
+    flag(
+      "--disable-after-days <days>",
+      "disable an endpoint that only fails for this long; or never",
+    )
+      .default(DEFAULT_DISABLE_AFTER_DAYS)
+      .argParser(parseDaysOrNever),
     ...consoleFlags(),
     // No parser here: its refusal would print the URL, with the password.
     flag("--smtp-url <url>", "the mail server: smtp://HOST:PORT or smtps://USER:PASSWORD@HOST"),

@@ -4,8 +4,6 @@ import type { Directory } from "../directory/directory.js";
 import type { Endpoint } from "../directory/endpoint.js";
 import { endpointByRef, type Tenant } from "../directory/tenant.js";
 import type { Courier, Parcel } from "../events/courier.js";
-import type { OperationalEvents } from "../events/operational.js";
-import type { Tallies } from "../stats/tallies.js";
 import { type Database, StorageUnavailable } from "../store/database.js";
 import { AT_ONCE, type PendingDelivery, UNCLAIMED } from "../store/queue.js";
 import type { Attempts, Ending } from "./attempt.js";
@@ -16,6 +14,7 @@ import type { Job, Lane } from "./lane.js";
 import { Lanes } from "./lanes.js";
 import type { Membership } from "./membership.js";
 import { Recorder } from "./recorder.js";
+import type { Results } from "./results.js";
 
 /** A new delivery may overtake waiting ones until they have waited this long. */
 const OVERTAKING_MS = 100;
@@ -26,8 +25,7 @@ export interface DispatcherParts {
   membership: Membership;
   owners: Owners;
   attempts: Attempts;
-  operationalEvents: OperationalEvents;
-  tallies: Tallies;
+  results: Results;
   clock: Clock;
   log: Log;
 }
@@ -216,7 +214,11 @@ export class Dispatcher implements Courier {
     const { delivery, attempt } = ending;
     lane.learn(attempt.outcome);
     lane.inFlight--;
-    this.#recorder.add({ lane, delivery, attempted: { ending, endpoint } });
+    this.#recorder.add({
+      lane,
+      delivery,
+      attempted: { tenantId: lane.tenantId, endpoint, ending },
+    });
     this.#release(lane, delivery.size);
     this.#advance(lane);
     if (--this.#inFlight === 0) this.#onDrained?.();

@@ -1,23 +1,13 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Batcher } from "../base/batcher.js";
 import type { Log } from "../base/log.js";
-import type { Directory } from "../directory/directory.js";
-import type { Endpoint } from "../directory/endpoint.js";
-import type { OperationalEvent, OperationalEvents } from "../events/operational.js";
-import type { Tallies } from "../stats/tallies.js";
-import { Conflict, type Database, type Step, StorageUnavailable } from "../store/database.js";
-import { keepEndpointHistory } from "../store/endpoint-history.js";
-import { disableEndpoint } from "../store/endpoints.js";
-import { type PendingDelivery, passClaims, UNCLAIMED } from "../store/queue.js";
-import { idsStillHeld, recordResults } from "../store/results.js";
-import { outdateTenant } from "../store/tenants.js";
-import type { Ending } from "./attempt.js";
+import { Conflict, type Database, StorageUnavailable } from "../store/database.js";
+import type { PendingDelivery } from "../store/queue.js";
+import { idsStillHeld } from "../store/results.js";
 import type { Lane } from "./lane.js";
 import type { Membership } from "./membership.js";
-import { deliveryFailed } from "./news.js";
+import type { Attempted, Results } from "./results.js";
 
-/** The reason of an endpoint that has answered 410. */
-const GONE = "gone";
 /** Results that wait this long share the pages that they write to. */
 const LINGER_MS = 15;
 const OUTAGE_PAUSE_MS = 250;
@@ -26,74 +16,16 @@ const OUTAGE_PAUSE_MS = 250;
 export interface Entry {
   readonly lane: Lane;
   readonly delivery: PendingDelivery;
-  readonly attempted?: { ending: Ending; endpoint: Endpoint };
+  readonly attempted?: Attempted;
 }
 
 export interface RecorderParts {
   database: Database;
-  directory: Directory;
   membership: Membership;
-  operationalEvents: OperationalEvents;
-  tallies: Tallies;
+  results: Results;
   log: Log;
   /** A delivery is in the database again, unclaimed and due at this time. */
   onWaiting(lane: Lane, dueAt: number): void;
-}
-
-/** An entry as storing it needs it. A pull endpoint has no lane. */
-type Ended = Omit<Entry, "lane"> & { readonly lane: Pick<Lane, "tenantId"> };
-
-function stepsFor(entries: readonly Ended[]): Step[] {
-  const endings: Ending[] = [];
-  const untried: PendingDelivery[] = [];
-  const disablings = new Map<Endpoint, Step[]>();
-  for (const { delivery, attempted } of entries) {
-    if (!attempted) {
-      untried.push(delivery);
-      continue;
-    }
-    const { ending, endpoint } = attempted;
-    endings.push(ending);
-    if (!ending.disablesEndpoint) continue;
-    const steps = [
-      outdateTenant(delivery.tenantRef),
-      disableEndpoint(endpoint.row, GONE, ending.at),
-      ...keepEndpointHistory(delivery.tenantRef),
-    ];
-    disablings.set(endpoint, steps);
-  }
-  const handBack = passClaims(untried, UNCLAIMED);
-  return [...[...disablings.values()].flat(), ...recordResults(endings), handBack];
-}
-
-function failuresAmong(entries: readonly Ended[]): OperationalEvent[] {
-  const failures: OperationalEvent[] = [];
-  for (const { lane, delivery, attempted } of entries) {
-    if (attempted?.ending.status !== "failed" || delivery.kind === "test") continue;
-    failures.push(deliveryFailed(lane.tenantId, attempted.endpoint, attempted.ending));
-  }
-  return failures;
-}
-
-/** The one way that attempts are stored, with all that follows from them. */
-export async function commitEntries(
-  {
-    operationalEvents,
-    directory,
-    tallies,
-  }: Pick<RecorderParts, "operationalEvents" | "directory" | "tallies">,
-  entries: readonly Ended[],
-): Promise<void> {
-  const endings: Ending[] = [];
-  for (const { attempted } of entries) if (attempted) endings.push(attempted.ending);
-  try {
-    await operationalEvents.commit(stepsFor(entries), failuresAmong(entries));
-  } finally {
-    for (const { lane, attempted } of entries) {
-      if (attempted?.ending.disablesEndpoint) directory.forget(lane.tenantId);
-    }
-  }
-  tallies.add(endings);
 }
 
 /** Ends claims in batches. Through an outage it keeps what it has, and goes on trying. */
@@ -156,12 +88,18 @@ export class Recorder {
   }
 
   async #commit(entries: Entry[]): Promise<void> {
-    const { onWaiting } = this.parts;
-    await commitEntries(this.parts, entries);
+    const { results, onWaiting } = this.parts;
+    const attempts: Attempted[] = [];
+    const untried: PendingDelivery[] = [];
+    for (const { delivery, attempted } of entries) {
+      if (attempted) attempts.push(attempted);
+      else untried.push(delivery);
+    }
+    await results.commit(attempts, untried);
     for (const { lane, delivery, attempted } of entries) {
-      if (!attempted) onWaiting(lane, delivery.dueAt);
-      else if (attempted.ending.status === "pending" || delivery.line)
-        onWaiting(lane, attempted.ending.at);
+      const ending = attempted?.ending;
+      if (!ending) onWaiting(lane, delivery.dueAt);
+      else if (ending.status === "pending" || delivery.line) onWaiting(lane, ending.at);
     }
   }
 }

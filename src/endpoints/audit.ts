@@ -9,8 +9,9 @@ function withoutPath(url: unknown): unknown {
   return href === `${origin}/` ? origin : `${origin}/…`;
 }
 
-function settingsOf({ settings: { secretSetAt: _, ...settings }, disabledReason }: Draft): object {
-  return { ...settings, enabled: disabledReason === null };
+function settingsOf({ settings, disabledReason }: Draft): object {
+  const { secretSetAt: _setAt, orderRound: _round, ...chosen } = settings;
+  return { ...chosen, enabled: disabledReason === null };
 }
 
 /** Tells which secrets differ, and nothing of what they are. */

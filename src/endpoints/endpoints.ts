@@ -36,6 +36,7 @@ import {
   type EditRules,
   type EndpointEdit,
 } from "./edit.js";
+import { freshStart } from "./fresh-start.js";
 
 export const MAX_ENDPOINTS = 100;
 const DEFAULT_PROFILE = "standard";
@@ -191,6 +192,7 @@ export class Endpoints {
         this.#audit(tenant, id, actor, describeEdit(before, after)),
         updateEndpoint(endpoint.row, this.#content(tenant, id, after), now),
         ...(cancelsPending(before, after) ? [cancelPending(endpoint.row, now)] : []),
+        ...freshStart(endpoint.row, before, after, now),
         ...(isReordered ? [beginRealignment(endpoint.row)] : []),
       ]);
       if (isReordered) this.parts.realign();

@@ -89,6 +89,7 @@ export function fanOut(draft: EventDraft, tenant: Tenant, ids: Ids): FannedOut {
     eventId: id,
     kind: it.kind,
     id: it.id,
+    facet: it.facet,
     tenantRef: tenant.ref,
   }));
   return { event, variants, subjects: subjects ?? NO_SUBJECTS, parcels };

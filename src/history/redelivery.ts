@@ -1,36 +1,17 @@
-import { createdAt, type Ids } from "../base/ids.js";
+import { SECOND } from "../base/clock.js";
+import { createdAt, firstIdAt } from "../base/ids.js";
 import { notFound, Refusal } from "../base/refusal.js";
-import type { Directory } from "../directory/directory.js";
 import type { Endpoint } from "../directory/endpoint.js";
 import { endpointByRef, requireEndpoint, type Tenant } from "../directory/tenant.js";
-import type { Courier } from "../events/courier.js";
-import { newDelivery } from "../events/fan-out.js";
-import type { Database } from "../store/database.js";
 import { type DeliveryRow, listDeliveries, readDelivery } from "../store/deliveries.js";
-import { checkEvents, type Period } from "../store/events.js";
-import { type DeliveryKind, insertPending } from "../store/queue.js";
-import {
-  type RedeliveryStanding,
-  readStandings,
-  spendRedeliveries,
-} from "../store/redeliveries.js";
+import type { Period } from "../store/events.js";
+import { readStandings } from "../store/redeliveries.js";
 import { untilNoConflict } from "../store/sql.js";
-import { checkVersions } from "../store/tenants.js";
+import { type WalkParts, walkOn } from "./event-walk.js";
+import { BUDGET, isLost, type Repeat, repeat } from "./repeat.js";
 
-const BUDGET = 20;
 const RECOVERY_STEP = 500;
-
-export interface RedeliveryParts {
-  database: Database;
-  directory: Directory;
-  courier: Courier;
-  ids: Ids;
-}
-
-interface Repeat {
-  original: DeliveryRow;
-  standing: RedeliveryStanding;
-}
+const SKEW_MS = 5 * SECOND;
 
 export function requireEnabled(endpoint: Endpoint | undefined): Endpoint {
   if (endpoint?.enabled) return endpoint;
@@ -50,6 +31,10 @@ function checkRepeatable({ kind, status }: DeliveryRow): void {
   }
 }
 
+function eventOf({ eventId, eventType, variant }: DeliveryRow): Repeat["event"] {
+  return { id: eventId, type: eventType, variant };
+}
+
 function isInPeriod(eventId: string, { since = 0, until }: Period): boolean {
   const time = createdAt(eventId);
   return time >= since && (until === undefined || time < until);
@@ -57,7 +42,7 @@ function isInPeriod(eventId: string, { since = 0, until }: Period): boolean {
 
 /** Sends retained events again, as new deliveries with the same event id and the same body. */
 export class Redeliveries {
-  constructor(private readonly parts: RedeliveryParts) {}
+  constructor(private readonly parts: WalkParts) {}
 
   /** Gives the new delivery. */
   redeliver(tenantId: string, deliveryId: string): Promise<DeliveryRow> {
@@ -74,21 +59,31 @@ export class Redeliveries {
         const message = `An event can be redelivered to an endpoint ${BUDGET} times, and this one has been.`;
         throw new Refusal(429, "replay_budget_exhausted", message);
       }
-      const [created] = await this.#repeat(
-        tenant,
-        endpoint,
-        [{ original, standing }],
-        "redelivery",
-      );
-      return created as DeliveryRow;
+      const repeats = [{ event: eventOf(original), standing }];
+      const [delivery] = await repeat(this.parts, tenant, endpoint, repeats, "redelivery");
+      return {
+        ...original,
+        ...delivery,
+        status: "pending",
+        lastStatusCode: null,
+        finishedAt: null,
+      };
     });
   }
 
   /** Commits in small steps. If it is cut off, calling it again goes on where it stopped. */
-  async recover(tenantId: string, endpointId: string, period: Period): Promise<number> {
-    const { database, directory } = this.parts;
-    const tenant = await directory.require(tenantId);
-    requireEnabled(requireEndpoint(tenant, endpointId));
+  async recover(
+    tenantId: string,
+    endpointId: string,
+    period: Period,
+    includeMissed = false,
+  ): Promise<number> {
+    const { database } = this.parts;
+    const { tenant, endpoint } = await this.#enabled(tenantId, endpointId);
+    // Going through the events finds the missed, and keeps their order. Failures alone are fewer.
+    if (includeMissed || endpoint.settings.ordered) {
+      return this.#walk(tenantId, endpointId, period, includeMissed);
+    }
     // A redelivery of this call's that has failed already must not be picked up by it again.
     const startId = this.parts.ids.next();
     let count = 0;
@@ -113,46 +108,46 @@ export class Redeliveries {
     lost: readonly DeliveryRow[],
     startId: string,
   ): Promise<number> {
-    const tenant = await this.parts.directory.require(tenantId);
-    const endpoint = requireEnabled(requireEndpoint(tenant, endpointId));
+    const { tenant, endpoint } = await this.#enabled(tenantId, endpointId);
     const own = lost.filter(({ endpointRef }) => endpointRef === endpoint.row.ref);
     const originals = [...new Map(own.map((it) => [it.eventId, it])).values()].reverse();
     const standings = await readStandings(this.parts.database, originals, startId);
     const repeats = originals.flatMap((original) => {
       const standing = standings.get(original.eventId);
-      const isDue = standing && !standing.covered && standing.redeliveries < BUDGET;
-      return isDue ? { original, standing } : [];
+      return isLost(standing) ? { event: eventOf(original), standing } : [];
     });
-    return repeats.length === 0
-      ? 0
-      : (await this.#repeat(tenant, endpoint, repeats, "recovery")).length;
+    return (await repeat(this.parts, tenant, endpoint, repeats, "recovery")).length;
   }
 
-  async #repeat(
-    tenant: Tenant,
-    endpoint: Endpoint,
-    repeats: Repeat[],
-    kind: DeliveryKind,
-  ): Promise<DeliveryRow[]> {
-    const { database, courier, ids } = this.parts;
-    const made = repeats.map(({ original, standing }) => {
-      const event = { id: original.eventId, type: original.eventType, variant: original.variant };
-      return {
-        original,
-        delivery: newDelivery(ids.next(), endpoint, event, standing.size, kind),
-      };
-    });
-    await database.commit([
-      checkVersions([tenant]),
-      checkEvents(repeats.map(({ original }) => original.eventId)),
-      spendRedeliveries(
-        endpoint.row.ref,
-        repeats.map(({ standing }) => standing),
-      ),
-      insertPending(made.map(({ delivery }) => delivery)),
-    ]);
-    courier.dispatch(made.map(({ delivery }) => ({ tenant, endpoint, delivery })));
-    const untried = { status: "pending", lastStatusCode: null, finishedAt: null } as const;
-    return made.map(({ original, delivery }) => ({ ...original, ...delivery, ...untried }));
+  async #walk(
+    tenantId: string,
+    endpointId: string,
+    period: Period,
+    includeMissed: boolean,
+  ): Promise<number> {
+    const startId = this.parts.ids.next();
+    const untilId = firstIdAt(period.until ?? Number.POSITIVE_INFINITY);
+    const walk = {
+      afterId: firstIdAt(period.since ?? 0),
+      beforeId: untilId,
+      startId,
+      includeMissed,
+    };
+    // Another node's clock may be a little ahead, but a walk must not chase new events for ever.
+    const latestId = firstIdAt(createdAt(startId) + SKEW_MS);
+    if (latestId < untilId) walk.beforeId = latestId;
+    for (let total = 0; ; ) {
+      const { count, lastId } = await untilNoConflict(async () =>
+        walkOn(this.parts, { ...walk, ...(await this.#enabled(tenantId, endpointId)) }),
+      );
+      total += count;
+      if (!lastId) return total;
+      walk.afterId = lastId;
+    }
+  }
+
+  async #enabled(tenantId: string, id: string): Promise<{ tenant: Tenant; endpoint: Endpoint }> {
+    const tenant = await this.parts.directory.require(tenantId);
+    return { tenant, endpoint: requireEnabled(requireEndpoint(tenant, id)) };
   }
 }

@@ -1,19 +1,17 @@
 import type { Clock } from "../base/clock.js";
 import { Refusal } from "../base/refusal.js";
 import type { Attempts } from "../delivery/attempt.js";
+import type { Results } from "../delivery/results.js";
 import type { Directory } from "../directory/directory.js";
 import type { Endpoint } from "../directory/endpoint.js";
 import { requireEndpoint, type Tenant } from "../directory/tenant.js";
-import type { OperationalEvents } from "../events/operational.js";
-import type { Tallies } from "../stats/tallies.js";
 import type { Database } from "../store/database.js";
 
 export interface PullParts {
   database: Database;
   directory: Directory;
   attempts: Attempts;
-  operationalEvents: OperationalEvents;
-  tallies: Tallies;
+  results: Results;
   clock: Clock;
 }
 

@@ -1,5 +1,4 @@
 import type { Ending } from "../delivery/attempt.js";
-import { commitEntries } from "../delivery/recorder.js";
 import type { Endpoint } from "../directory/endpoint.js";
 import type { SendResult } from "../egress/outcome.js";
 import type { PullParts } from "./parts.js";
@@ -10,15 +9,10 @@ export function noAnswer(outcome: SendResult["outcome"], errorMessage: string): 
 
 /** Stores attempts as those of any endpoint are stored. Conflicts if one has ended otherwise. */
 export function recordEndings(
-  parts: PullParts,
+  { results }: PullParts,
   tenantId: string,
   endpoint: Endpoint,
   endings: readonly Ending[],
 ): Promise<void> {
-  const entries = endings.map((ending) => ({
-    lane: { tenantId },
-    delivery: ending.delivery,
-    attempted: { ending, endpoint },
-  }));
-  return commitEntries(parts, entries);
+  return results.commit(endings.map((ending) => ({ tenantId, endpoint, ending })));
 }

@@ -2,18 +2,26 @@ import type { ChoreDefinition } from "../base/chore.js";
 import { type Clock, MINUTE, SECOND } from "../base/clock.js";
 import type { Database } from "../store/database.js";
 import type { AttemptResult } from "../store/results.js";
-import { type Latest, mergeLatest } from "../store/stats/health.js";
+import { type Latest, MARKS_PER_TALLY, markOf, mergeLatest } from "../store/stats/health.js";
 import { addCounts, type Counts, startOf } from "../store/stats/rollups.js";
 import { countDuration, noCounts } from "./counts.js";
 
-type Tally = Counts & Latest;
+type Tally = Counts & Latest & { marks: string[] };
 
 function newTally({ delivery: { tenantRef, endpointRef } }: AttemptResult): Tally {
   const latest = { lastAt: 0, lastOutcome: "", lastStatusCode: null, lastSuccessAt: null };
-  return { tenantRef, endpointRef, ...noCounts(), ...latest, streak: 0, failingSince: null };
+  return {
+    tenantRef,
+    endpointRef,
+    ...noCounts(),
+    ...latest,
+    streak: 0,
+    failingSince: null,
+    marks: [],
+  };
 }
 
-function count(tally: Tally, { attempt, status }: AttemptResult, now: number): void {
+function count(tally: Tally, { delivery, attempt, status }: AttemptResult, now: number): void {
   countDuration(tally, attempt.durationMs);
   tally.lastAt = now;
   tally.lastOutcome = attempt.outcome;
@@ -21,12 +29,15 @@ function count(tally: Tally, { attempt, status }: AttemptResult, now: number): v
   if (status === "succeeded") {
     tally.succeeded++;
     tally.lastSuccessAt = now;
+    if (tally.streak > 0) tally.marks = [];
     tally.streak = 0;
     tally.failingSince = null;
   } else {
     tally.failed++;
     tally.streak++;
     tally.failingSince ??= now;
+    const mark = markOf(delivery.id);
+    if (tally.marks.length < MARKS_PER_TALLY && !tally.marks.includes(mark)) tally.marks.push(mark);
     if (status === "failed") tally.givenUp++;
   }
 }

@@ -1,11 +1,9 @@
 import type { Database, Lookup, Query, Step } from "./database.js";
-import { sql } from "./sql.js";
-
-export const CIRCUITS = ["closed", "open", "recovering"] as const;
+import { required, sql } from "./sql.js";
 
 /** What Waybill has concluded from an endpoint's attempts. */
 export interface Condition {
-  circuit: (typeof CIRCUITS)[number];
+  circuit: "closed" | "open" | "recovering";
   circuitSince: number;
   /** The first failure of trouble that has been announced, and that no success has ended. */
   failingSince: number | null;
@@ -100,17 +98,17 @@ export function cancelPending(endpoint: Identity, now: number): Step {
   return sql`UPDATE waybill.endpoints SET ${cancellingPending(now)} WHERE ${is(endpoint)}`;
 }
 
-/** Does nothing if the endpoint has been changed since: the reason may no longer hold. */
+/** Conflicts if the endpoint has been changed since: the reason may no longer hold. */
 export function disableEndpoint(
   endpoint: Identity & Pick<EndpointRow, "version">,
   reason: string,
   now: number,
 ): Step {
-  return sql`
+  return required(sql`
     UPDATE waybill.endpoints
-    SET version = version + 1, disabled_reason = ${reason}, updated_at = ${now},
+    SET version = version + 1, disabled_reason = ${reason}, updated_at = ${now}, circuit = 'closed',
       ${cancellingPending(now)}
-    WHERE ${is(endpoint)} AND version = ${endpoint.version}`;
+    WHERE ${is(endpoint)} AND version = ${endpoint.version}`);
 }
 
 /** The row stays, without its secrets, so that history can still name the endpoint. */

@@ -1,5 +1,7 @@
 import { firstIdAt } from "../base/ids.js";
 import type { Bulk, Database, Lookup, Step } from "./database.js";
+import type { EventRow } from "./events.js";
+import { sql } from "./sql.js";
 
 /** What an event's deliveries to one endpoint have come to. */
 export interface RedeliveryStanding {
@@ -75,4 +77,32 @@ export function spendRedeliveries(
     redeliveries + 1,
   ]);
   return { bulk: INSERT, rows };
+}
+
+export interface PastEvent extends Pick<EventRow, "id" | "type" | "origin" | "resourceId"> {
+  /** Of the endpoint's deliveries of it, or null if it has had none. */
+  sentVariant: number | null;
+  lastVariant: number;
+}
+
+/** The tenant's next events between two ids, other than tests. */
+export function readPastEvents(
+  database: Database,
+  { tenantRef, endpointRef }: Pick<StandingKey, "tenantRef" | "endpointRef">,
+  { afterId, beforeId }: { afterId: string; beforeId: string },
+  limit: number,
+): Promise<PastEvent[]> {
+  const ofEndpoint = sql`WHERE event_id = e.id AND endpoint_ref = ${endpointRef} LIMIT 1`;
+  return database.scan(sql`
+    SELECT id, type, origin, resource_id AS "resourceId",
+      coalesce(
+        (SELECT variant FROM waybill.finished ${ofEndpoint}),
+        (SELECT variant FROM waybill.pending ${ofEndpoint})
+      ) AS "sentVariant",
+      (SELECT coalesce(max(variant), 0) FROM waybill.event_variants WHERE event_id = e.id)
+        AS "lastVariant"
+    FROM waybill.events e
+    WHERE tenant_ref = ${tenantRef} AND id > ${afterId} AND id < ${beforeId}
+      AND origin IN ('published', 'reported')
+    ORDER BY id LIMIT ${limit}`);
 }

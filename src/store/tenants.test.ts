@@ -33,10 +33,8 @@ describeOnBoth("tenants", (open) => {
     const database = await open();
     const tenant = await addTenant(database);
     const endpoint = await addEndpoint(database, tenant);
-    await database.commit([
-      disableEndpoint(endpoint, "gone", 2),
-      disableEndpoint(endpoint, "late", 3),
-    ]);
+    await database.commit([disableEndpoint(endpoint, "gone", 2)]);
+    await expect(database.commit([disableEndpoint(endpoint, "late", 3)])).rejects.toThrow(Conflict);
     expect(await readEndpoints(database, [tenant.ref])).toMatchObject([
       { disabledReason: "gone", epoch: 2 },
     ]);

@@ -24,7 +24,7 @@ export function assertMatchesCatalogue(type: string, data: unknown) {
 /** Holds every built-in event in the database to the catalogue, in each form that it is sent in. */
 export async function assertStoredEventsMatchCatalogue(database: Database) {
   const events = await database.scan<{ type: string; data: Buffer }>(sql`
-    SELECT type, data FROM waybill.events WHERE origin <> 'published' UNION ALL
+    SELECT type, data FROM waybill.events WHERE origin NOT IN ('published', 'example') UNION ALL
     SELECT e.type, v.data FROM waybill.event_variants v JOIN waybill.events e ON e.id = v.event_id`);
   for (const { type, data } of events) assertMatchesCatalogue(type, JSON.parse(data.toString()));
 }

@@ -39,6 +39,8 @@ function showEndpoint(endpoint: Endpoint): Static<typeof EndpointAnswer> {
     headers: Object.fromEntries(endpoint.unsealSecrets().headers.map(([name]) => [name, MASK])),
     enabled: endpoint.enabled,
     disabled_reason: row.disabledReason,
+    circuit: row.circuit,
+    failing_since: isoTime(row.failingSince),
     retry_schedule: [...endpoint.retrySchedule],
     timeout_seconds: endpoint.timeoutSeconds,
     max_in_flight: settings.maxInFlight,
@@ -187,7 +189,12 @@ export const endpointRoutes: Route[] = [
     body: RecoveryInput,
     answers: { 202: RecoveryAnswer },
     async handle({ params, body }, { redeliveries }) {
-      const deliveries = await redeliveries.recover(params.tenant, params.id, parsePeriod(body));
+      const deliveries = await redeliveries.recover(
+        params.tenant,
+        params.id,
+        parsePeriod(body),
+        body.include_missed,
+      );
       return { status: 202, body: { deliveries } };
     },
   }),

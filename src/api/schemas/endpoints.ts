@@ -128,7 +128,12 @@ export const EndpointAnswer = Closed(
     headers: Headers,
     enabled: Type.Boolean(),
     disabled_reason: Nullable(Type.String(), {
-      description: "`requested`, or `gone` after the receiver answered 410.",
+      description:
+        "`requested`, `gone` after the receiver answered 410, or `failing` after days with no success.",
+    }),
+    circuit: OneOf(["closed", "open", "recovering"]),
+    failing_since: Nullable(Time, {
+      description: "When the trouble began that has been announced. The next success clears it.",
     }),
     retry_schedule: RetrySchedule,
     timeout_seconds: TimeoutSeconds,
@@ -179,6 +184,12 @@ export const TestAnswer = Closed({ delivery_id: Uuid });
 export const RecoveryInput = Closed({
   since: DescribedTime("Events created at or after this time."),
   until: PERIOD_QUERY.until,
+  include_missed: Type.Optional(
+    Type.Boolean({
+      description: "Also sends the events that match the endpoint now, but got no delivery to it.",
+      [EXPECTED]: "true or false",
+    }),
+  ),
 });
 
 export const RecoveryAnswer = Closed({ deliveries: Type.Integer() });

@@ -1,4 +1,4 @@
-import { Option } from "commander";
+import { InvalidArgumentError, Option } from "commander";
 import type { Endpoint, EndpointPatch } from "../../client/index.js";
 import { collectHeaders, collectList, type Header } from "../flags.js";
 import { parseSeconds } from "../shared/times.js";
@@ -31,6 +31,17 @@ function parseSchedule(text: string): number[] | "default" {
     .trim()
     .split(/\s*,\s*|\s+(?=\d)/)
     .map(parseSeconds);
+}
+
+function parseLimit(text: string): number | "none" {
+  if (text.trim() === "none") return "none";
+  if (Number(text) > 0 && Number.isFinite(Number(text))) return Number(text);
+  throw new InvalidArgumentError("It must be a number above 0, or none.");
+}
+
+function parseSwitch(text: string): boolean {
+  if (/^(true|yes|on|false|no|off)$/i.test(text)) return /^(true|yes|on)$/i.test(text);
+  throw new InvalidArgumentError("It must be true or false.");
 }
 
 function without({ headers = {} }: Current, names: string[]): Record<string, string> {
@@ -97,6 +108,18 @@ const SETTINGS: Setting[] = [
     "an attempt's deadline, such as 10s; or default",
     (text) => (text === "default" ? text : parseSeconds(text)),
     (seconds) => ({ timeout_seconds: seconds === "default" ? null : seconds }),
+  ),
+  setting("--max-in-flight <count>", "the most open requests; or none", parseLimit, (count) => ({
+    max_in_flight: count === "none" ? null : count,
+  })),
+  setting("--rate-limit <rate>", "the most requests a second; or none", parseLimit, (rate) => ({
+    rate_limit: rate === "none" ? null : rate,
+  })),
+  setting(
+    "--ordered [true|false]",
+    "deliver each resource's events in the order accepted",
+    parseSwitch,
+    (ordered) => ({ ordered }),
   ),
 ];
 

@@ -100,7 +100,7 @@ export class Endpoints extends Resource {
     );
   }
 
-  /** Redelivers the period's events that failed or were cancelled. */
+  /** Redelivers the period's events that failed or were cancelled, and if asked, those missed. */
   async recover(
     tenant: string,
     id: string,

@@ -8,7 +8,7 @@ import {
 } from "../rules/document.js";
 import type { TaskState } from "../rules/task.js";
 import { confirmationView, uploaderView } from "../views.js";
-import { type Emission, type Emitter, passes, templateGroupsOf } from "./emitter.js";
+import { type Emission, type Emitter, passes, taskSubject, templateGroupsOf } from "./emitter.js";
 
 interface DocumentEmission extends Omit<Emission, "id" | "data" | "recipients" | "subjects"> {
   readonly members: object;
@@ -47,8 +47,8 @@ export function emitAbout(
     recipients.set(endpoint.row.ref, data);
   }
 
-  const subjects: Subject[] = document ? [{ kind: "document", id: document.id }] : [];
-  if (task) subjects.push({ kind: "task", id: task.id });
+  const subjects: Subject[] = document ? [{ kind: "document", id: document.id, facet: group }] : [];
+  if (task) subjects.push(taskSubject(task));
   emitter.emit({ type, resourceId, idempotencyKey, repeats, data, subjects, recipients });
 }
 

@@ -3,6 +3,7 @@ import type { OwnTypes } from "../../catalogue/own/own-type.js";
 import type { Endpoint } from "../../directory/endpoint.js";
 import type { Tenant } from "../../directory/tenant.js";
 import type { EventDraft } from "../../events/draft.js";
+import type { Subject } from "../../store/documents/subjects.js";
 import type { TaskState } from "../rules/task.js";
 import type { PayloadUrls } from "./urls.js";
 
@@ -21,6 +22,10 @@ export function passes(chosen: readonly string[] | undefined, value: string | nu
 
 export function templateGroupsOf({ settings }: Endpoint): readonly string[] {
   return settings.filters.template_group_ids ?? [];
+}
+
+export function taskSubject({ id, upload }: TaskState): Subject {
+  return { kind: "task", id, facet: upload.ingest_source };
 }
 
 /** Gathers the events that one report causes. */

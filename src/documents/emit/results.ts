@@ -5,9 +5,9 @@ import type { Subject } from "../../store/documents/subjects.js";
 import type { DocumentState } from "../rules/document.js";
 import type { TaskEvent, TaskState } from "../rules/task.js";
 import { decidedTaskView, resultView } from "../views.js";
-import { type Emitter, passes, templateGroupsOf } from "./emitter.js";
+import { type Emitter, passes, taskSubject, templateGroupsOf } from "./emitter.js";
 
-const MAX_BODY_BYTES = 1_048_576;
+export const MAX_BODY_BYTES = 1_048_576;
 /** No result takes less than this, besides its extraction data. */
 const LEAST_RESULT_BYTES = 100;
 
@@ -46,7 +46,11 @@ class Selections {
   /** The documents whose data any of the selections holds. */
   carried(): Subject[] {
     const inline = [...this.#byFilter.values()].flatMap((it) => (it.inline ? it.results : []));
-    return [...new Set(inline)].map(({ id }) => ({ kind: "document", id }));
+    return [...new Set(inline)].map(({ id, templateGroup }) => ({
+      kind: "document",
+      id,
+      facet: templateGroup,
+    }));
   }
 
   async #select(groups: readonly string[]): Promise<Selection> {
@@ -103,6 +107,6 @@ export async function emitResults(
     if (!fits) urls.refuseDeadLink("results", tenant.id, endpoint);
     recipients.set(endpoint.row.ref, fits ? data : reference);
   }
-  const subjects: Subject[] = [{ kind: "task", id: task.id }, ...selections.carried()];
+  const subjects: Subject[] = [taskSubject(task), ...selections.carried()];
   emitter.emit({ ...event, data: whole.inline ?? whole.reference, subjects, recipients });
 }

@@ -1,7 +1,7 @@
 import { printJson } from "../../json/raw-json.js";
 import { documentCountOf, isSuccess, type TaskEvent, type TaskState } from "../rules/task.js";
 import { decidedTaskView, errorView } from "../views.js";
-import { type Emitter, passes, templateGroupsOf } from "./emitter.js";
+import { type Emitter, passes, taskSubject, templateGroupsOf } from "./emitter.js";
 import { emitResults, type TaskMembers } from "./results.js";
 
 export async function emitTaskEvents(
@@ -48,6 +48,6 @@ async function emitWhole(
       recipients.set(endpoint.row.ref, data);
     }
   }
-  const subjects = [{ kind: "task", id: task.id } as const];
+  const subjects = [taskSubject(task)];
   emitter.emit({ type, resourceId: task.id, data, subjects, recipients });
 }

@@ -54,7 +54,7 @@ export class PayloadUrls {
     throw new Refusal(
       409,
       "public_url_required",
-      `This report would send the endpoint "${endpoint.row.id}" a ${kind}_url that it cannot reach. Start Waybill with --public-url or --${kind}-url, and send the report again.`,
+      `This call would send the endpoint "${endpoint.row.id}" a ${kind}_url that it cannot reach. Start Waybill with --public-url or --${kind}-url, and make the call again.`,
     );
   }
 

@@ -1,11 +1,14 @@
 import type { Bulk, Database, Lookup, Step } from "../database.js";
 import { ERASABLE_COLUMNS, type Erasable } from "../erasure.js";
+import { sql } from "../sql.js";
 import type { RecordKey } from "./records.js";
 
 /** A task or document that an event is about, or whose data it carries. */
 export interface Subject {
   readonly kind: "task" | "document";
   readonly id: string;
+  /** What filters judge it by, as of the event: a task's ingest source, a document's group. */
+  readonly facet?: string | null;
 }
 
 export interface SubjectRow extends Subject {
@@ -18,7 +21,7 @@ const EVENTS_PER_SUBJECT = 100;
 const INSERT_SUBJECTS: Bulk = {
   action: "insert",
   table: "waybill.event_subjects",
-  set: { event_id: "uuid", kind: "text", id: "text", tenant_ref: "integer" },
+  set: { event_id: "uuid", kind: "text", id: "text", tenant_ref: "integer", facet: "text" },
   onMiss: "conflict",
 };
 
@@ -31,7 +34,13 @@ const EVENTS_BY_SUBJECT: Lookup<keyof RecordKey | "kind"> = {
 };
 
 export function insertSubjects(subjects: readonly SubjectRow[]): Step {
-  const rows = subjects.map(({ eventId, kind, id, tenantRef }) => [eventId, kind, id, tenantRef]);
+  const rows = subjects.map(({ eventId, kind, id, tenantRef, facet = null }) => [
+    eventId,
+    kind,
+    id,
+    tenantRef,
+    facet,
+  ]);
   return { bulk: INSERT_SUBJECTS, rows };
 }
 
@@ -45,4 +54,15 @@ export function readSomeEventsOf(
     EVENTS_BY_SUBJECT,
     keys.map(({ tenantRef, id }) => ({ tenantRef, kind, id })),
   );
+}
+
+export function readSubjects(
+  database: Database,
+  tenantRef: number,
+  eventId: string,
+): Promise<Subject[]> {
+  // The sum keeps the planner to the event's own key.
+  return database.read(sql`
+    SELECT kind, id, facet FROM waybill.event_subjects
+    WHERE event_id = ${eventId} AND tenant_ref + 0 = ${tenantRef}`);
 }

@@ -70,6 +70,7 @@ export const documentTables = ({ integer, text, uuid, bytes, clustered }: Dialec
     kind ${text} NOT NULL,
     id ${text} NOT NULL,
     tenant_ref ${integer} NOT NULL,
+    facet ${text},
     PRIMARY KEY (event_id, kind, id)
   ) ${clustered};
   CREATE INDEX events_by_subject ON waybill.event_subjects (tenant_ref, kind, id, event_id);

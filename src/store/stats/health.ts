@@ -1,4 +1,5 @@
-import type { Bulk, Database, Step } from "../database.js";
+import type { Bulk, Database, Lookup, Step } from "../database.js";
+import type { EndpointRow } from "../endpoints.js";
 import { sql } from "../sql.js";
 import type { EndpointKey } from "./rollups.js";
 
@@ -22,6 +23,12 @@ export interface FailingRow extends Latest {
   total: number;
 }
 
+/** Stands for a delivery that has failed in a streak: the random end of its id. */
+export const markOf = (deliveryId: string): string => `${deliveryId.slice(-12)} `;
+export const MARKS_PER_TALLY = 20;
+/** A delivery has at most 21 attempts, so this many marks come from 20 different ones or more. */
+const KEPT_MARKS_LENGTH = 400 * 13;
+
 // Nodes write in any order, so a merge goes by the times in the two rows.
 const IS_STALE = "excluded.last_at < stored.last_success_at";
 const ENDS_STREAK = "excluded.last_success_at >= stored.failing_since";
@@ -39,6 +46,7 @@ const MERGE: Bulk = {
     last_success_at: "integer",
     streak: "integer",
     failing_since: "integer",
+    marks: "text",
   },
   merge: `
     ${["last_at", "last_outcome", "last_status_code"].map(newer)},
@@ -46,6 +54,8 @@ const MERGE: Bulk = {
       THEN stored.last_success_at ELSE coalesce(excluded.last_success_at, stored.last_success_at) END,
     streak = CASE WHEN ${IS_STALE} THEN stored.streak WHEN ${ENDS_STREAK} THEN excluded.streak
       ELSE stored.streak + excluded.streak END,
+    marks = CASE WHEN ${IS_STALE} THEN stored.marks WHEN ${ENDS_STREAK} THEN excluded.marks
+      ELSE substr(excluded.marks || stored.marks, 1, ${KEPT_MARKS_LENGTH}) END,
     failing_since = CASE WHEN ${IS_STALE} THEN stored.failing_since
       WHEN ${ENDS_STREAK} THEN excluded.failing_since
       ELSE coalesce(stored.failing_since, excluded.failing_since) END`,
@@ -57,7 +67,7 @@ const COLUMNS = sql`
   h.last_outcome AS "lastOutcome", h.last_status_code AS "lastStatusCode",
   h.last_success_at AS "lastSuccessAt", h.streak, h.failing_since AS "failingSince"`;
 
-export function mergeLatest(tallies: readonly Latest[]): Step {
+export function mergeLatest(tallies: readonly (Latest & { marks?: readonly string[] })[]): Step {
   const rows = tallies.map((it) => [
     it.tenantRef,
     it.endpointRef,
@@ -67,6 +77,7 @@ export function mergeLatest(tallies: readonly Latest[]): Step {
     it.lastSuccessAt,
     it.streak,
     it.failingSince,
+    it.marks?.join("") ?? "",
   ]);
   return { bulk: MERGE, rows };
 }
@@ -94,4 +105,33 @@ export function readFailing(
     ) h CROSS JOIN waybill.endpoints e CROSS JOIN waybill.tenants t
     WHERE e.ref = h.endpoint_ref AND t.ref = h.tenant_ref
     ORDER BY h.streak DESC, h.endpoint_ref`);
+}
+
+export interface Streak extends Latest {
+  /** How many different deliveries have failed in it, up to at least `MARKS_PER_TALLY`. */
+  deliveries: number;
+}
+
+const STREAK: Lookup<"tenantRef" | "ref"> = {
+  arguments: { tenantRef: "integer", ref: "integer" },
+  text: `
+    SELECT ${COLUMNS.text}, h.marks FROM waybill.endpoint_health h
+    WHERE h.tenant_ref = @tenantRef AND h.endpoint_ref = @ref`,
+};
+
+export async function readStreaks(
+  database: Database,
+  endpoints: readonly Pick<EndpointRow, "tenantRef" | "ref">[],
+): Promise<Streak[]> {
+  const rows: (Latest & { marks: string })[] = await database.readEach(STREAK, endpoints);
+  return rows.map(({ marks, ...latest }) => {
+    const deliveries = new Set(marks.split(" ").filter(Boolean)).size;
+    return { ...latest, deliveries };
+  });
+}
+
+export function forgetStreak({ tenantRef, ref }: Pick<EndpointRow, "tenantRef" | "ref">): Step {
+  return sql`
+    UPDATE waybill.endpoint_health SET streak = 0, failing_since = NULL, marks = ''
+    WHERE tenant_ref = ${tenantRef} AND endpoint_ref = ${ref}`;
 }

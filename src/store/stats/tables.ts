@@ -29,6 +29,7 @@ export const statsTables = ({ integer, text, clustered }: Dialect): string => `
     last_success_at ${integer},
     streak ${integer} NOT NULL,
     failing_since ${integer},
+    marks ${text} NOT NULL,
     PRIMARY KEY (tenant_ref, endpoint_ref)
   ) ${clustered};
 

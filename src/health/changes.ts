@@ -1,0 +1,58 @@
+import { isoTime } from "../base/clock.js";
+import type { EndpointChange } from "../delivery/results.js";
+import type { OperationalEvent } from "../events/operational.js";
+import type { Mailer } from "../mail/mailer.js";
+import { keepEndpointHistory } from "../store/endpoint-history.js";
+import { disableEndpoint, setCondition } from "../store/endpoints.js";
+import { advanceVersion, outdateTenant } from "../store/tenants.js";
+import { disabledNotice, failingNotice, type Trouble } from "./notices.js";
+import type { Verdict } from "./verdict.js";
+
+function eventAbout({ tenant, endpoint }: Trouble, news: string, data: object): OperationalEvent {
+  const type = `waybill.endpoint.${news}`;
+  return { type, tenantId: tenant.id, data: { endpoint_id: endpoint.row.id, ...data } };
+}
+
+export function disabling(
+  mailer: Mailer,
+  trouble: Trouble,
+  reason: "failing" | "gone",
+  now: number,
+): EndpointChange {
+  const { tenant, endpoint } = trouble;
+  const steps = [
+    outdateTenant(tenant.ref),
+    disableEndpoint(endpoint.row, reason, now),
+    ...keepEndpointHistory(tenant.ref),
+    ...mailer.queue(tenant.ref, disabledNotice(trouble)),
+  ];
+  return { steps, events: [eventAbout(trouble, "disabled", { reason })] };
+}
+
+/** What carries a verdict out. The tenant's version guards it, so only one node does. */
+export function changeFor(
+  { mailer, disableAfterMs }: { mailer: Mailer; disableAfterMs: number },
+  trouble: Trouble,
+  { condition, news, isMailed }: Verdict,
+  now: number,
+): EndpointChange {
+  const { tenant, endpoint, outcome, statusCode } = trouble;
+  const steps = [advanceVersion(tenant), setCondition(endpoint.row, condition)];
+  switch (news) {
+    case "failing": {
+      if (isMailed) steps.push(...mailer.queue(tenant.ref, failingNotice(trouble, disableAfterMs)));
+      const data = { failing_since: isoTime(trouble.since), outcome, status_code: statusCode };
+      return { steps, events: [eventAbout(trouble, news, data)] };
+    }
+    case "recovered": {
+      const data = { failing_since: isoTime(endpoint.row.failingSince) };
+      return { steps, events: [eventAbout(trouble, news, data)] };
+    }
+    case "disabled": {
+      const change = disabling(mailer, trouble, "failing", now);
+      return { ...change, steps: [...steps, ...change.steps] };
+    }
+    default:
+      return { steps, events: [] };
+  }
+}
