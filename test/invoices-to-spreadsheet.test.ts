@@ -1,5 +1,5 @@
 import { EventEmitter, once } from "node:events";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, statSync, truncateSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { expect, test } from "vitest";
 import { signedFixture } from "../src/receiver/index.js";
@@ -15,6 +15,7 @@ function example(origin: string, apiKey: string) {
   const folder = temporaryFolder();
   const sheet = join(folder, "invoices.csv");
   return {
+    sheet,
     async start() {
       const variables = { WEBHOOK_SECRET: secret, API_ORIGIN: origin, API_KEY: apiKey, PORT: "0" };
       const program = startProgram(process.execPath, [EXAMPLE], variables, folder);
@@ -29,7 +30,7 @@ function example(origin: string, apiKey: string) {
 async function withRealServer() {
   const { api } = await startService();
   const tenant = await api.newTenant();
-  const { start, rows } = example(api.url, (await tenant.newKey("results")).key);
+  const { start, rows, sheet } = example(api.url, (await tenant.newKey("results")).key);
   const receiver = await start();
   const endpoint = await tenant.addEndpoint({ url: receiver.url, profile: "suparse", secret });
   /** Reports a task. Gives the id of its task event, once the example has handled it. */
@@ -39,7 +40,7 @@ async function withRealServer() {
     await receiver.handled(event.id);
     return event.id;
   }
-  return { api, tenant, endpoint, receiver, rows, finish };
+  return { api, tenant, endpoint, receiver, rows, sheet, finish };
 }
 
 const invoice = (id: string, extraction_data: object = {}) => ({
@@ -66,6 +67,7 @@ test("a split upload gives all its rows, and a redelivery, a test and a failure 
   const delivery = await tenant.untilDelivery(id, { status: "succeeded" });
   await api.ok("POST", `${tenant.path}/deliveries/${delivery.id}/redeliver`);
   await api.ok("POST", `${endpoint.path}/test`);
+  await api.ok("POST", `${endpoint.path}/test`, { event_type: "task.completed" });
   await tenant.untilNonePending();
   await finish("t2", { status: "failed" });
 
@@ -85,6 +87,18 @@ test("a reference result gives all its rows", async () => {
   const id = await finish("t1", { status: "succeeded", documents });
   expect((await tenant.untilDelivery(id, {})).request_body).toContain('"result_mode":"reference"');
   expect(rows()).toEqual(ids.map((each) => `"t1","${each}","${each}","${each}",1`));
+});
+
+test("rows are appended, and a file that was cut short is made anew", async () => {
+  const { rows, sheet, finish } = await withRealServer();
+  const add = (id: string) => finish(id, { status: "succeeded", documents: [invoice(`d${id}`)] });
+  await add("1");
+  const { ino } = statSync(sheet);
+  await add("2");
+  expect(statSync(sheet).ino).toBe(ino);
+  truncateSync(sheet, statSync(sheet).size - 5);
+  await add("3");
+  expect(rows()).toEqual(["1", "2", "3"].map((id) => `"${id}","d${id}","d${id}","",""`));
 });
 
 test("text stays text", async () => {

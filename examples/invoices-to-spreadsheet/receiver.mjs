@@ -1,4 +1,4 @@
-import { renameSync, writeFileSync } from "node:fs";
+import { appendFileSync, renameSync, statSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import Database from "better-sqlite3";
 import { nodeHandler, openInbox, taskDocuments } from "waybill/receiver";
@@ -10,6 +10,10 @@ const database = new Database("invoices.db");
 database.exec("CREATE TABLE IF NOT EXISTS sheet (document_id TEXT PRIMARY KEY, line TEXT)");
 const insert = database.prepare("INSERT OR IGNORE INTO sheet VALUES (?, ?)");
 const allLines = database.prepare("SELECT line FROM sheet ORDER BY rowid").pluck();
+const HEADING = "\ufeffTask,Document,File,Invoice number,Total\r\n";
+const FLUSH = { flush: true };
+const sheetSize = () => statSync("invoices.csv", { throwIfNoEntry: false })?.size;
+let sizeWritten = null;
 
 // The apostrophe keeps a spreadsheet from running text as a formula.
 function cell(value) {
@@ -18,26 +22,31 @@ function cell(value) {
   return `"${text.replace(/^(?=[\s=+\-@])/, "'").replaceAll('"', '""')}"`;
 }
 
-// Every step is safe to repeat, because the inbox runs this again after a crash.
+// Safe to repeat: after a restart, a failed write or an edit, the file is made anew from the rows.
 async function addRows(event) {
   const rows = [];
   for await (const document of taskDocuments(event, { origin, apiKey })) {
     const { invoice_number, total } = document.extraction_data;
     const cells = [event.payload.data.task.id, document.id, document.file_name, invoice_number];
-    rows.push([document.id, [...cells, total].map(cell).join()]);
+    rows.push([document.id, `${[...cells, total].map(cell).join()}\r\n`]);
   }
-  database.transaction(() => rows.map((row) => insert.run(row)))();
-  const lines = ["\ufeffTask,Document,File,Invoice number,Total", ...allLines.all(), ""];
-  writeFileSync("invoices.csv.new", lines.join("\r\n"), { flush: true });
-  renameSync("invoices.csv.new", "invoices.csv");
+  const isIntact = sheetSize() === sizeWritten;
+  sizeWritten = null;
+  const added = database.transaction(() => rows.filter((row) => insert.run(row).changes))();
+  if (isIntact) appendFileSync("invoices.csv", added.map((row) => row[1]).join(""), FLUSH);
+  else {
+    writeFileSync("invoices.csv.new", HEADING + allLines.all().join(""), FLUSH);
+    renameSync("invoices.csv.new", "invoices.csv");
+  }
+  sizeWritten = sheetSize();
 }
 
 const inbox = await openInbox({
   database,
   endpoint: "invoices",
   async handle(event) {
-    const { task, error } = event.payload.data;
-    if (event.type === "task.completed") await addRows(event);
+    const { task, error, test } = event.payload.data;
+    if (event.type === "task.completed" && !test) await addRows(event);
     if (event.type === "task.failed") console.error(`Task ${task.id} failed: ${error.message}`);
     console.log(`Handled ${event.type} ${event.id}`);
   },
