@@ -1,3 +1,4 @@
+import { spawnSync } from "node:child_process";
 import { EventEmitter, once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -8,6 +9,7 @@ import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { ManualClock } from "../../../test/support/manual-clock.js";
 import { freshDatabase, hasPostgres } from "../../../test/support/postgres.js";
 import { fetchHandler, type InboxOptions, openInbox, signedFixture } from "../index.js";
+import { thisOwner } from "./owner.js";
 
 /** Each gives a way to connect to one new database. */
 const DATABASES = {
@@ -168,6 +170,32 @@ describe.for(Object.entries(DATABASES))("on %s", ([name, create]) => {
       expect.objectContaining({ number: 1 }),
     );
     expect(await next.inbox.failed()).toEqual([]);
+  });
+
+  it("resumes at once after a process of this machine has ended, but not twice in a row", async () => {
+    const { open, clock } = await setUp();
+    const { pid } = spawnSync(process.execPath, ["--version"]);
+    const { handle, signals, started } = heldHandle();
+    const first = await open({ handle });
+    await first.inbox.accept(event("1"), BODY);
+    await started;
+    const passTo = (owner: string) =>
+      first.run(`UPDATE waybill_inbox SET owner = '${owner}' WHERE owner IS NOT NULL`);
+    const endedHere = String(thisOwner()).replace(/^\d+/, `${pid}`);
+    const expectNoTakeover = async () => {
+      const next = await open({ clock: new ManualClock(clock.now()) });
+      await next.inbox.idle();
+      await next.inbox.close();
+      expect(next.handle).not.toHaveBeenCalled();
+    };
+
+    await passTo(`${pid} another-machine`);
+    await expectNoTakeover();
+    await passTo(endedHere);
+    await Promise.all([once(signals, "started"), open({ handle })]);
+    await passTo(endedHere);
+    await expectNoTakeover();
+    signals.emit("end");
   });
 
   it("keeps a long attempt to itself, and close waits for it", async () => {

@@ -53,6 +53,7 @@ export async function openInbox<P extends string | Profile = string>(
   const { table, clock } = settings;
   const concurrency = checkNumber("concurrency", options.concurrency ?? 1, 1, 100);
   await table.create();
+  await table.releaseAbandoned(clock.now());
   const workers = new Workers(concurrency, clock, () =>
     attemptNext(settings).catch((error: unknown) => {
       settings.onError(error);

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { VerifiedRequest } from "../../profiles/open-envelope.js";
 import type { Connection } from "./connection.js";
+import { hasEnded, thisOwner } from "./owner.js";
 
 /** An event that one worker holds. Only the holder of `token` can change its row. */
 export interface Claim {
@@ -30,6 +31,7 @@ interface Row {
   body: Buffer;
   failures: Integer;
   last_error: string;
+  owner: string;
   received_at: Integer;
 }
 
@@ -37,6 +39,8 @@ const CLAIMED = "endpoint = $1 AND event_id = $2 AND claim = $3";
 
 /** One endpoint's rows. A claim only moves `due_at`, so a dead process's event comes due again. */
 export class InboxTable {
+  readonly #owner = thisOwner();
+
   constructor(
     private readonly connection: Connection,
     private readonly endpoint: string,
@@ -53,6 +57,7 @@ export class InboxTable {
         failures integer NOT NULL DEFAULT 0,
         last_error text,
         claim text,
+        owner text,
         due_at bigint NOT NULL,
         received_at bigint NOT NULL,
         body ${this.connection.bytesType},
@@ -76,19 +81,39 @@ export class InboxTable {
     );
   }
 
+  /**
+   * A claim that takes over from another has no owner, and so lasts its full time. An event that
+   * kills each process that runs it then leaves the next one time for the others.
+   */
   async claim(now: number, until: number): Promise<Claim | undefined> {
     const token = randomUUID();
     const [row] = await this.query(
-      `UPDATE waybill_inbox SET claim = $2, due_at = $3 WHERE endpoint = $1 AND event_id = (
+      `UPDATE waybill_inbox SET claim = $2, due_at = $3, owner = CASE WHEN claim IS NULL THEN $5 END
+       WHERE endpoint = $1 AND event_id = (
          SELECT event_id FROM waybill_inbox WHERE endpoint = $1 AND state = 'pending' AND due_at <= $4
          ORDER BY due_at LIMIT 1 ${this.connection.lockClause})
        RETURNING event_id, event_type, unverified, body, failures`,
-      [token, until, now],
+      [token, until, now, this.#owner],
     );
     if (!row) return undefined;
     const unverified = row.unverified?.split(",") as Claim["unverified"];
     const { event_id: id, event_type: type, body } = row;
     return { token, id, type, unverified, body, failures: Number(row.failures) };
+  }
+
+  /** Ends the wait for claims whose process is known to be gone. */
+  async releaseAbandoned(now: number): Promise<void> {
+    const held = "endpoint = $1 AND state = 'pending' AND claim IS NOT NULL";
+    const owners = await this.query(
+      `SELECT DISTINCT owner FROM waybill_inbox WHERE ${held} AND owner IS NOT NULL`,
+      [],
+    );
+    for (const { owner } of owners.filter((row) => hasEnded(row.owner))) {
+      await this.query(
+        `UPDATE waybill_inbox SET due_at = $3 WHERE ${held} AND owner = $2 RETURNING 1`,
+        [owner, now],
+      );
+    }
   }
 
   async extend({ id, token }: Claim, until: number): Promise<void> {
@@ -102,7 +127,7 @@ export class InboxTable {
   /** The body goes. The id stays, to recognise duplicates. */
   async complete({ id, token }: Claim): Promise<void> {
     await this.query(
-      `UPDATE waybill_inbox SET state = 'done', body = NULL, last_error = NULL, claim = NULL
+      `UPDATE waybill_inbox SET state = 'done', body = NULL, last_error = NULL, claim = NULL, owner = NULL
        WHERE ${CLAIMED} RETURNING 1`,
       [id, token],
     );
