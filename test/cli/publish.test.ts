@@ -33,6 +33,7 @@ test("one event's data is published, and shown again, as it was written", async 
   const args = ["publish", "invoice.paid", "--idempotency-key", "k", "--data"];
   const { id } = await json(...args, RAW);
   expect(await json(...args, `@${fileOf(`\ufeff${RAW}\r\n`)}`)).toMatchObject({ id });
+  expect((await run(...args, RAW)).stdout).toContain(`before, as ${id}, and was not repeated`);
   expect(await run(...args, "{}")).toEqual(failure("idempotency key"));
   expect(await run(...args, "{total: 1}")).toEqual(failure("column 2"));
   expect(await run("publish", "task.failed", "--data", "{}")).toEqual(failure("waybill trigger"));
@@ -47,16 +48,25 @@ test("a file from Windows is sent in order, and the same events from a pipe are 
   const file = fileOf(`\ufeff${lines.join("\r\n\r\n")}`);
   expect(await json("publish", "--file", file, "--dry-run")).toEqual({ events: 4 });
   expect(await stored()).toEqual([]);
-  expect(await json("publish", "--file", file)).toMatchObject({ events: 4 });
+  expect(await json("publish", "--file", file)).toMatchObject({ events: 4, repeated: 0 });
 
   const piped = begin("publish", "--file", "-");
   piped.child.stdin.end(`${lines.join("\n")}\n`);
   expect(await piped.closed).toBe(0);
   expect(piped.output()).toContain("4 of 4 sent");
+  expect(piped.output()).toContain("Published 0 events. Skipped 4 events");
   expect(await stored()).toEqual([RAW, "{}", "{}"]);
   expect(await stored("globex")).toEqual(['{"n":1}']);
   await json("publish", "--file", file, "--idempotency-key", "second-run");
   expect(await stored()).toHaveLength(6);
+});
+
+test("a file that has grown says how many of its events were there already", async () => {
+  const { json } = await start();
+  const publish = (count: number) =>
+    json("publish", "--idempotency-key", "k", "--file", fileOf(`${line("{}")}\n`.repeat(count)));
+  await publish(2);
+  expect(await publish(3)).toMatchObject({ events: 3, repeated: 2 });
 });
 
 test("with a type, each line is the data, and whole events are refused", async () => {

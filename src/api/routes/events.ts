@@ -2,6 +2,8 @@ import type { Static } from "@sinclair/typebox";
 import { isoTime } from "../../base/clock.js";
 import { createdAt } from "../../base/ids.js";
 import { notFound } from "../../base/refusal.js";
+import { REPEATED_EVENTS_HEADER } from "../../base/repeated-events.js";
+import type { Accepted, EventDraft } from "../../events/draft.js";
 import { publishedEvent } from "../../events/publishing.js";
 import { RawJson } from "../../json/raw-json.js";
 import {
@@ -39,6 +41,14 @@ function showEvent(event: Omit<EventRow, "data">, data: Buffer): Static<typeof E
   };
 }
 
+function repeatHeaders(
+  events: readonly EventDraft[],
+  answers: readonly Accepted[],
+): Record<string, number> | undefined {
+  const count = answers.reduce((sum, { id }, at) => sum + (id === events[at]?.id ? 0 : 1), 0);
+  return count === 0 ? undefined : { [REPEATED_EVENTS_HEADER]: count };
+}
+
 export const eventRoutes: Route[] = [
   route({
     name: "publishEvent",
@@ -53,9 +63,9 @@ export const eventRoutes: Route[] = [
     answers: { 202: AcceptedAnswer },
     async handle({ params, body, idempotencyKey }, { intake, ids, catalogue }) {
       const types = catalogue.trusted() ?? (await catalogue.current());
-      const event = publishedEvent(ids.next(), params.tenant, body, idempotencyKey, types);
-      const [accepted] = await intake.submit({ events: [event] });
-      return { status: 202, body: accepted };
+      const events = [publishedEvent(ids.next(), params.tenant, body, idempotencyKey, types)];
+      const answers = await intake.submit({ events });
+      return { status: 202, body: answers[0], headers: repeatHeaders(events, answers) };
     },
   }),
   route({
@@ -80,7 +90,8 @@ export const eventRoutes: Route[] = [
           index,
         ),
       );
-      return { status: 202, body: { data: await intake.submit({ events }) } };
+      const data = await intake.submit({ events });
+      return { status: 202, body: { data }, headers: repeatHeaders(events, data) };
     },
   }),
   route({

@@ -21,6 +21,13 @@ interface Batch {
   lines: number[];
 }
 
+interface Totals {
+  /** The events that the server had already. */
+  repeated: number;
+  /** Of all events, the repeated ones too. */
+  deliveries: number;
+}
+
 /** A line without a key gets one from its place among the events, the same in every run. */
 async function* batchesOf(
   source: Source,
@@ -65,32 +72,41 @@ async function checkTenants({ waybill }: Session, { tenants }: Survey): Promise<
   }
 }
 
-/** Sends one batch at a time, so that events keep their order. Gives the number of deliveries. */
+/** Sends one batch at a time, so that events keep their order. */
 async function send(
   { waybill }: Session,
   batches: AsyncIterable<Batch>,
   total: number,
   runKey: string,
-): Promise<number> {
+): Promise<Totals> {
   const progress = new Progress(total);
   let sent = 0;
-  let deliveries = 0;
+  const totals = { repeated: 0, deliveries: 0 };
+  const onRepeated = (count: number): void => {
+    totals.repeated += count;
+  };
   try {
     for await (const { events, lines } of batches) {
       const answers = await waybill.events
-        .publishBatch(events, { retries: PATIENT_RETRIES })
+        .publishBatch(events, { retries: PATIENT_RETRIES, onRepeated })
         .catch((cause: unknown) => {
           const message = `It stopped at lines ${lines[0]} to ${lines.at(-1)}, after ${counted(sent, "event")}. Run the same command again to go on. If you edit the file first, leave the earlier lines as they are and add --idempotency-key ${runKey}`;
           throw new Interrupted(message, { cause });
         });
-      for (const answer of answers) deliveries += answer.deliveries;
+      for (const answer of answers) totals.deliveries += answer.deliveries;
       sent += events.length;
       progress.show(sent);
     }
   } finally {
     progress.clear();
   }
-  return deliveries;
+  return totals;
+}
+
+function describeRun(count: number, { repeated, deliveries }: Totals): string {
+  const published = `Published ${counted(count - repeated, "event")}`;
+  if (repeated === 0) return `${published}, with ${counted(deliveries, "delivery", "deliveries")}.`;
+  return `${published}. Skipped ${counted(repeated, "event")} that had been published before.`;
 }
 
 export async function publishFile(
@@ -112,19 +128,16 @@ export async function publishFile(
 
     await checkTenants(session, survey);
     const runKey = flags.idempotencyKey ?? `file-${survey.digest}`;
-    const deliveries = await send(
-      session,
-      batchesOf(source, defaults, runKey),
-      survey.count,
-      runKey,
-    );
+    const totals = await send(session, batchesOf(source, defaults, runKey), survey.count, runKey);
     await output.result(
-      { events: survey.count, deliveries, idempotency_key: runKey },
-      `Published ${events}, with ${counted(deliveries, "delivery", "deliveries")}.`,
+      { events: survey.count, ...totals, idempotency_key: runKey },
+      describeRun(survey.count, totals),
     );
-    output.note(
-      "Any that an earlier run had sent were not repeated. A new --idempotency-key sends a file anew.",
-    );
+    if (totals.repeated > 0) {
+      output.note(
+        "To publish skipped events again, give a new --idempotency-key, or new keys on lines that have their own.",
+      );
+    }
   } finally {
     await source.close();
   }

@@ -28,13 +28,20 @@ export async function publishOne(
   if (dryRun) return session.output.result({ events: 1 }, "The event is valid. Nothing was sent.");
 
   const body = { type, data: event.data.bytes.toString(), resource_id: resource };
+  let isRepeat = false;
+  const onRepeated = (): void => {
+    isRepeat = true;
+  };
   const accepted = await session.waybill.events
-    .publish(tenant, body, { idempotencyKey })
+    .publish(tenant, body, { idempotencyKey, onRepeated })
     .catch((cause: unknown) => {
       if (!(cause instanceof WaybillError && cause.isTransient)) throw cause;
       const remedy = `To try again with no risk of a second event, add --idempotency-key ${idempotencyKey}`;
       throw new Interrupted(remedy, { cause });
     });
   const reach = counted(accepted.deliveries, "endpoint");
-  await session.output.result(accepted, `Published ${type} as ${accepted.id}, for ${reach}.`);
+  const words = isRepeat
+    ? `${type} had been published under this key before, as ${accepted.id}, and was not repeated.`
+    : `Published ${type} as ${accepted.id}, for ${reach}.`;
+  await session.output.result(accepted, words);
 }

@@ -1,10 +1,11 @@
 import type { Static } from "@sinclair/typebox";
 import type * as schemas from "../../api/schemas/events.js";
+import { REPEATED_EVENTS_HEADER } from "../../base/repeated-events.js";
 import { path } from "../address.js";
 import { idempotencyHeader, newIdempotencyKey, type PublishOptions } from "../idempotency.js";
 import type { Listing } from "../listing.js";
 import { Resource } from "../resource.js";
-import type { CallOptions } from "../transport.js";
+import type { ApiRequest, CallOptions } from "../transport.js";
 import type { JsonInput, JsonObject, WithDates } from "../types.js";
 
 export type EventQuery = WithDates<Static<typeof schemas.EventQuery>>;
@@ -21,22 +22,21 @@ export type RejectedEventQuery = Static<typeof schemas.RejectedEventQuery>;
 export type RejectedEvent = Omit<Static<typeof schemas.RejectedEventAnswer>, "data"> &
   Pick<Event, "data" | "raw_data">;
 
+export interface EventOptions extends PublishOptions {
+  /** Called if any of the events were there already under their keys, with how many. */
+  onRepeated?: (count: number) => void;
+}
+
 const EVENT = { data: "raw" } as const;
 
 export class Events extends Resource {
-  async publish(
-    tenant: string,
-    body: EventInput,
-    options?: PublishOptions,
-  ): Promise<AcceptedEvent> {
-    return this.transport.json(
+  async publish(tenant: string, body: EventInput, options?: EventOptions): Promise<AcceptedEvent> {
+    return this.#submit(
       {
-        method: "POST",
         path: path`/tenants/${tenant}/events`,
         headers: idempotencyHeader(options?.idempotencyKey),
         body,
         rawInBody: EVENT,
-        repeatable: true,
       },
       options,
     );
@@ -45,21 +45,15 @@ export class Events extends Resource {
   /** All or nothing. An event without an `idempotency_key` gets the call's key and its own index. */
   async publishBatch(
     events: readonly BatchEvent[],
-    options?: PublishOptions,
+    options?: EventOptions,
   ): Promise<AcceptedEvent[]> {
     const key = options?.idempotencyKey ?? newIdempotencyKey();
     const keyed = events.map((event, index) => ({
       ...event,
       idempotency_key: event.idempotency_key ?? `${key}:${index}`,
     }));
-    const answer = await this.transport.json<Static<typeof schemas.BatchAnswer>>(
-      {
-        method: "POST",
-        path: "/events/batch",
-        body: { events: keyed },
-        rawInBody: { events: [EVENT] },
-        repeatable: true,
-      },
+    const answer = await this.#submit<Static<typeof schemas.BatchAnswer>>(
+      { path: "/events/batch", body: { events: keyed }, rawInBody: { events: [EVENT] } },
       options,
     );
     return answer.data;
@@ -85,5 +79,15 @@ export class Events extends Resource {
       { method: "GET", path: path`/tenants/${tenant}/events/${id}`, rawInAnswer: EVENT },
       options,
     );
+  }
+
+  async #submit<Body>(request: Omit<ApiRequest, "method">, options?: EventOptions): Promise<Body> {
+    const answer = await this.transport.send(
+      { ...request, method: "POST", repeatable: true },
+      options,
+    );
+    const repeated = Number(answer.response.headers.get(REPEATED_EVENTS_HEADER));
+    if (repeated > 0) options?.onRepeated?.(repeated);
+    return answer.json();
   }
 }
