@@ -179,3 +179,8 @@ describe("in plainterms, what is signed wins", () => {
 test("an unknown profile is refused with the names that exist", () => {
   expect(() => verify({ ...genuine("standard"), profile: "svix" })).toThrow("standard, suparse");
 });
+
+test("headers that were left out are asked for by name", () => {
+  const options = { profile: "plainterms", secret: "a secret of some length", body: "{}" };
+  expect(() => verify(options)).toThrow("headers must be the request's headers");
+});

@@ -31,6 +31,9 @@ export function verify(options: VerifyOptions): VerifiedRequest {
   const profile = resolveProfile(options.profile);
   const keys = verifyingKeys(profile, options.secret);
   const body = rawBody(options.body);
+  if (typeof options.headers !== "object" || options.headers === null) {
+    throw new TypeError("headers must be the request's headers, as a plain object or Headers.");
+  }
   const request = readSignedRequest(profile, options.headers);
   if (!keys.some((key) => isSignedBy(profile, request, key, body))) {
     throw new VerificationError(
