@@ -13,6 +13,7 @@ import { MasterKey } from "./resources/master-key.js";
 import { PlatformKeys } from "./resources/platform-keys.js";
 import { Profiles } from "./resources/profiles.js";
 import { Pull } from "./resources/pull.js";
+import { Reference } from "./resources/reference.js";
 import { Statistics } from "./resources/stats.js";
 import { Tasks } from "./resources/tasks.js";
 import { Tenants } from "./resources/tenants.js";
@@ -33,6 +34,7 @@ export class Waybill {
   readonly explanations: Explanations;
   readonly console: ConsoleAccess;
   readonly profiles: Profiles;
+  readonly reference: Reference;
   readonly eventTypes: EventTypes;
   readonly pull: Pull;
   readonly documents: Documents;
@@ -54,6 +56,7 @@ export class Waybill {
     this.explanations = new Explanations(transport);
     this.console = new ConsoleAccess(transport);
     this.profiles = new Profiles(transport);
+    this.reference = new Reference(transport);
     this.eventTypes = new EventTypes(transport);
     this.pull = new Pull(transport);
     this.documents = new Documents(transport);

@@ -34,7 +34,7 @@ test("every route has a method, and every method a route", async () => {
   const routes = Object.values(ROUTE_GROUPS)
     .flat()
     .map(({ method, path }) => `${method} ${path.replace(/\{\w+\}/g, ID)}`);
-  expect((await requestsOfAllMethods()).sort()).toEqual(routes.sort());
+  expect((await requestsOfAllMethods()).sort()).toEqual([...routes, "GET /openapi.json"].sort());
 });
 
 test("the built client loads no package, nothing of Node's and nothing of the server", () => {
