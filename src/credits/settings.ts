@@ -44,7 +44,9 @@ export async function changeSettings(
   actor: Actor,
 ): Promise<Account> {
   if (given.thresholds?.some((percent, index, all) => percent <= (all[index - 1] ?? 0))) {
-    throw invalid("thresholds must increase, with none given twice, such as [50, 90].");
+    throw invalid("thresholds must increase, with none given twice, such as [50, 90].").about(
+      "thresholds",
+    );
   }
   const tidied = { ...given, recipients: given.recipients && distinctAddresses(given.recipients) };
   return untilNoConflict(async () => {

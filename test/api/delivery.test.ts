@@ -21,6 +21,7 @@ describe.each(Object.entries(judges))("an endpoint with the %s profile", (profil
     expect(await tenant.untilDelivery(event.id, { status: "succeeded" })).toMatchObject({
       endpoint_id: endpoint.id,
       attempt_count: 1,
+      kind: "first",
       last_status_code: 204,
       next_attempt_at: null,
       request_body: request.body.toString(),

@@ -27,6 +27,7 @@ export function showDelivery(delivery: DeliveryRow): Static<typeof DeliveryAnswe
     event_id: delivery.eventId,
     event_type: delivery.eventType,
     endpoint_id: delivery.endpointId,
+    kind: delivery.kind,
     status: delivery.status,
     attempt_count: delivery.attemptCount,
     last_status_code: delivery.lastStatusCode,

@@ -28,6 +28,7 @@ export const DeliveryAnswer = Closed(
     event_id: Uuid,
     event_type: EventType,
     endpoint_id: PlatformId,
+    kind: OneOf(["first", "redelivery", "recovery", "test"]),
     status: Status,
     attempt_count: Type.Integer(),
     last_status_code: Nullable(Type.Integer()),
