@@ -3,7 +3,9 @@ import { execSync } from "node:child_process";
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 
-const SOURCE_FOLDERS = ["src"];
+const SOURCE_FOLDERS = ["src", "console"];
+// The console shows its verification recipes.
+const SOURCE_FILES = ["docs/receiving.md"];
 
 const changedAt = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 const sources = SOURCE_FOLDERS.flatMap((folder) =>
@@ -12,6 +14,6 @@ const sources = SOURCE_FOLDERS.flatMap((folder) =>
 
 if (changedAt("node_modules/.package-lock.json") < changedAt("package-lock.json")) {
   execSync("npm ci --include=dev", { stdio: "inherit" });
-} else if (sources.some((file) => changedAt(file) > changedAt("dist/.built"))) {
+} else if ([...sources, ...SOURCE_FILES].some((file) => changedAt(file) > changedAt("dist/.built"))) {
   execSync("npm run build", { stdio: "inherit" });
 }

@@ -1,0 +1,66 @@
+import { type ReactNode, useState } from "react";
+import { api } from "../api/client.js";
+import { FieldError } from "../api/errors.js";
+import { useEndpoints } from "../api/queries.js";
+import { changing } from "../api/query-client.js";
+import { endpointName } from "../endpoints/naming.js";
+import { useTenantId } from "../session/use-tenant-id.js";
+import { counted } from "../text/format.js";
+import { periodStart } from "../text/periods.js";
+import { Select } from "../ui/choices.js";
+import { FieldGroup } from "../ui/fields.js";
+import { FormDialog } from "../ui/form-dialog.js";
+import { notify } from "../ui/toasts.js";
+import { isoRange, localTime, RangeFields } from "./range-fields.js";
+
+const TIMEOUT_MS = 300_000;
+
+export function RecoverDialog({
+  endpointId,
+  onClose,
+}: {
+  endpointId: string | undefined;
+  onClose(): void;
+}): ReactNode {
+  const tenant = useTenantId();
+  const enabled = useEndpoints().data?.filter((endpoint) => endpoint.enabled) ?? [];
+  const [wanted, setWanted] = useState(endpointId);
+  const [range, setRange] = useState({
+    since: localTime(periodStart("24h", Date.now())),
+    until: "",
+  });
+  const { id = "" } = enabled.find((endpoint) => endpoint.id === wanted) ?? enabled[0] ?? {};
+
+  async function recover(): Promise<void> {
+    const { since, until } = isoRange(range);
+    if (!since) throw new FieldError("since", "Choose when the period starts.");
+    const { deliveries } = await changing(
+      api().endpoints.recover(tenant, id, { since, until }, { timeoutMs: TIMEOUT_MS }),
+    );
+    if (deliveries === 0)
+      throw new FieldError("since", "No event in this period needs sending again.");
+    notify(`Sending ${counted(deliveries, "event")} again`);
+    onClose();
+  }
+
+  return (
+    <FormDialog title="Recover a period" verb="Recover" onSubmit={recover} onClose={onClose}>
+      <p className="muted">
+        Sends each event of the period again that failed or was cancelled. Those that have arrived,
+        or are still pending, are skipped, so it is safe to repeat.
+      </p>
+      <FieldGroup label="Endpoint">
+        <Select
+          label="Endpoint"
+          options={enabled.map((endpoint) => ({
+            value: endpoint.id,
+            label: endpointName(endpoint),
+          }))}
+          value={id}
+          onChange={setWanted}
+        />
+      </FieldGroup>
+      <RangeFields range={range} onChange={setRange} />
+    </FormDialog>
+  );
+}

@@ -1,0 +1,40 @@
+import type { ReactNode } from "react";
+import type { DeliveryDetail, Endpoint } from "waybill/client";
+import { Callout } from "../ui/callout.js";
+import { explainFailure } from "./explain-failure.js";
+
+interface VerdictProps {
+  delivery: DeliveryDetail;
+  endpoint: Endpoint | undefined;
+}
+
+/** Why a delivery has not succeeded, and what to do. */
+export function Verdict({ delivery: { status, attempts }, endpoint }: VerdictProps): ReactNode {
+  if (status === "succeeded") return null;
+  if (status === "cancelled") {
+    return (
+      <Callout tone="neutral" title="This delivery was cancelled">
+        Its endpoint was disabled, deleted or changed while it was waiting.
+      </Callout>
+    );
+  }
+  const last = attempts.at(-1);
+  if (!last)
+    return (
+      <Callout
+        tone="info"
+        title={
+          endpoint?.url === null
+            ? "Waiting for your receiver to fetch it"
+            : "No attempt has finished yet"
+        }
+      />
+    );
+  const { cause, remedy } = explainFailure(last, endpoint);
+  const isFinal = status === "failed";
+  return (
+    <Callout tone={isFinal ? "bad" : "warn"} title={cause}>
+      {remedy} {isFinal ? "This delivery will not be retried by itself." : "It will be retried."}
+    </Callout>
+  );
+}

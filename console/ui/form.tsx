@@ -1,0 +1,61 @@
+import { useMutation } from "@tanstack/react-query";
+import { createContext, type ReactNode, use, useLayoutEffect, useRef, useState } from "react";
+import { belongsTo, messageOf, messageOfField } from "../api/errors.js";
+import { Button, type ButtonProps } from "./button.js";
+import { Callout } from "./callout.js";
+import "./form.css";
+
+const FormState = createContext({ error: null as Error | null, isPending: false });
+
+/** The last refusal's message, if it is about this member of the request or a part of it. */
+export function useFieldError(name: string | undefined): string | undefined {
+  const { error } = use(FormState);
+  return error && name && belongsTo(error, name) ? messageOfField(error) : undefined;
+}
+
+interface FormProps {
+  onSubmit(): Promise<unknown>;
+  actions: ReactNode;
+  children: ReactNode;
+}
+
+/** Shows a refusal beside the field that caused it, or else above its buttons. */
+export function Form({ onSubmit, actions, children }: FormProps): ReactNode {
+  const form = useRef<HTMLFormElement>(null);
+  const { mutate, error, isPending } = useMutation({ mutationFn: onSubmit });
+  const [isBesideField, setBesideField] = useState(false);
+
+  useLayoutEffect(() => {
+    const field = error && form.current?.querySelector(".field-error")?.parentElement;
+    setBesideField(Boolean(field));
+    field?.querySelector<HTMLElement>("input, textarea, select")?.focus();
+    field?.scrollIntoView({ block: "center" });
+  }, [error]);
+
+  return (
+    <FormState value={{ error, isPending }}>
+      <form
+        ref={form}
+        className="stack"
+        noValidate
+        onSubmit={(event) => {
+          event.preventDefault();
+          event.stopPropagation();
+          if (!isPending) mutate();
+        }}
+      >
+        {children}
+        {error && !isBesideField && (
+          <Callout tone="bad" role="alert">
+            {messageOf(error)}
+          </Callout>
+        )}
+        {actions}
+      </form>
+    </FormState>
+  );
+}
+
+export function SubmitButton(props: ButtonProps): ReactNode {
+  return <Button type="submit" variant="primary" busy={use(FormState).isPending} {...props} />;
+}
