@@ -6,7 +6,10 @@ import { Resource } from "../resource.js";
 import type { CallOptions } from "../transport.js";
 import type { JsonInput } from "../types.js";
 
-export type EventType = Static<typeof schemas.EventTypeAnswer>;
+export type EventType = Static<typeof schemas.EventTypeAnswer> & {
+  /** `example` exactly as it was written. */
+  raw_example: string;
+};
 
 export interface EventTypeInput {
   description: string;
@@ -15,19 +18,24 @@ export interface EventTypeInput {
   schema?: JsonInput | null;
 }
 
+const rawInAnswer = { example: "raw" } as const;
+
 export class EventTypes extends Resource {
   list(options?: CallOptions): Listing<EventType> {
-    return this.listing({ path: "/event-types" }, options);
+    return this.listing({ path: "/event-types", rawInAnswer: { data: [rawInAnswer] } }, options);
   }
 
   async get(name: string, options?: CallOptions): Promise<EventType> {
-    return this.transport.json({ method: "GET", path: path`/event-types/${name}` }, options);
+    return this.transport.json(
+      { method: "GET", path: path`/event-types/${name}`, rawInAnswer },
+      options,
+    );
   }
 
   async put(name: string, body: EventTypeInput, options?: CallOptions): Promise<EventType> {
     const rawInBody = { example: "raw", schema: "raw" } as const;
     return this.transport.json(
-      { method: "PUT", path: path`/event-types/${name}`, body, rawInBody },
+      { method: "PUT", path: path`/event-types/${name}`, body, rawInBody, rawInAnswer },
       options,
     );
   }
