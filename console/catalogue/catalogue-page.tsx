@@ -6,6 +6,7 @@ import { Prose } from "../reference/prose.js";
 import { SchemaView } from "../reference/schema-view.js";
 import { Page } from "../shell/page.js";
 import { useSearchUpdate } from "../shell/use-search-update.js";
+import { indented } from "../text/json-text.js";
 import { Card } from "../ui/card.js";
 import { Segments, Select } from "../ui/choices.js";
 import { CodeBlock } from "../ui/code-block.js";
@@ -19,17 +20,26 @@ const VIEWS = [
   { value: "schema", label: "JSON Schema" },
 ];
 
-function Entry({ type }: { type: EventType }): ReactNode {
-  const [view, setView] = useState("example");
-  const [label, value] =
-    view === "example" ? ["Example data", type.example] : ["Schema of the data", type.schema];
+function SchemaOf({ schema, view }: { schema: object; view: string }): ReactNode {
+  if (view === "fields") return <SchemaView schema={schema} />;
   return (
-    <Card title={type.name} description={<Prose text={type.description} />}>
-      <Segments label="View" options={VIEWS} value={view} onChange={setView} />
-      {view === "fields" ? (
-        <SchemaView key={type.name} schema={type.schema} />
+    <CodeBlock label="Schema of the data" kind="json" text={JSON.stringify(schema, null, 2)} />
+  );
+}
+
+function Entry({
+  type: { name, description, schema, raw_example: example },
+}: {
+  type: EventType;
+}): ReactNode {
+  const [view, setView] = useState("example");
+  return (
+    <Card title={name} description={<Prose text={description} />}>
+      {schema && <Segments label="View" options={VIEWS} value={view} onChange={setView} />}
+      {schema && view !== "example" ? (
+        <SchemaOf key={name} schema={schema} view={view} />
       ) : (
-        <CodeBlock label={label} kind="json" text={JSON.stringify(value, null, 2)} />
+        <CodeBlock label="Example data" kind="json" text={indented(example)} />
       )}
     </Card>
   );

@@ -89,7 +89,7 @@ export function DeliveryBrowser({ filters, onlyEndpointId }: DeliveryBrowserProp
             )}
             <LoadMore
               query={query}
-              label={filters.q ? "Search further back" : "Load older deliveries"}
+              label={searchedUntil ? "Search further back" : "Load older deliveries"}
             />
           </div>
         )}

@@ -48,7 +48,7 @@ export function RangeFields({
         label="Until"
         name="until"
         type="datetime-local"
-        hint="Leave it empty for now."
+        hint="Empty means up to now."
         value={range.until}
         onChange={(until) => onChange({ ...range, until })}
       />

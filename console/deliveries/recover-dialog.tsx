@@ -46,8 +46,8 @@ export function RecoverDialog({
   return (
     <FormDialog title="Recover a period" verb="Recover" onSubmit={recover} onClose={onClose}>
       <p className="muted">
-        Sends each event of the period again that failed or was cancelled. Those that have arrived,
-        or are still pending, are skipped, so it is safe to repeat.
+        Resends the period's events that failed or were cancelled. Those that have arrived, or are
+        still pending, are skipped, so it is safe to repeat.
       </p>
       <FieldGroup label="Endpoint">
         <Select

@@ -5,6 +5,7 @@ import { type ReactNode, useState } from "react";
 import type { ExplanationQuery } from "waybill/client";
 import { api } from "../api/client.js";
 import { FieldError, hasStatus } from "../api/errors.js";
+import { REFRESH_MS } from "../api/queries.js";
 import { changing } from "../api/query-client.js";
 import { useTenantId } from "../session/use-tenant-id.js";
 import { Page } from "../shell/page.js";
@@ -47,6 +48,7 @@ function Answer({ id, kind }: { id: string; kind: ExplanationQuery["kind"] }): R
     queryKey: ["explanation", tenant, id, kind],
     queryFn: ({ pageParam: cursor }) =>
       api().explanations.get(tenant, id, { kind, cursor, limit: 20 }),
+    refetchInterval: ({ state }) => state.data?.pages.length === 1 && REFRESH_MS,
     initialPageParam: "",
     getNextPageParam: (page) => page.next_cursor,
   });

@@ -14,6 +14,7 @@ const FINDING_TITLES: Record<Finding["reason"], string> = {
   repeated_report: "A repeated report",
   imported_silently: "Imported without events",
   reprocessed: "Reprocessed",
+  name_taken: "The platform sends this event itself",
   no_endpoints: "No endpoints",
   unknown: "Part of the past is not known",
 };
@@ -46,7 +47,7 @@ export function ExplanationView({
     <>
       <div className="row">
         <h2>
-          {capitalised(kind)} {id}
+          <span className="muted">{capitalised(kind)}</span> {id}
         </h2>
         {status && <Badge label={capitalised(status.replaceAll("_", " "))} />}
         {explanation.other_kinds.map((other) => (

@@ -1,6 +1,8 @@
-/** As much of JSON Schema as the API and the catalogue use. */
+/** The keywords of JSON Schema that a list of fields shows. */
 export interface Schema {
-  type?: string;
+  type?: string | string[];
+  $ref?: string;
+  oneOf?: Schema[];
   title?: string;
   description?: string;
   const?: unknown;
@@ -15,11 +17,12 @@ export interface Schema {
 }
 
 export function typeOf(schema: Schema): string {
-  if (schema.anyOf) return [...new Set(schema.anyOf.map(typeOf))].join(" | ");
-  const values = "const" in schema ? [schema.const] : schema.enum;
+  const forms = schema.anyOf ?? schema.oneOf;
+  if (forms) return [...new Set(forms.map(typeOf))].join(" | ");
+  const values = schema.const !== undefined ? [schema.const] : schema.enum;
   if (values) return values.map((value) => JSON.stringify(value)).join(" | ");
   if (schema.items) return `list (${typeOf(schema.items)})`;
-  return schema.type ?? "any";
+  return [schema.type ?? schema.$ref ?? "any"].flat().join(" | ");
 }
 
 export function notesOn(schema: Schema, isRequired: boolean): string {
@@ -34,7 +37,8 @@ export function notesOn(schema: Schema, isRequired: boolean): string {
 
 /** The objects with named members that a value, or each of its items, may be. */
 export function shapesOf(schema: Schema): Schema[] {
-  if (schema.anyOf) return schema.anyOf.flatMap(shapesOf);
+  const forms = schema.anyOf ?? schema.oneOf;
+  if (forms) return forms.flatMap(shapesOf);
   if (schema.items) return shapesOf(schema.items);
   return Object.keys(schema.properties ?? {}).length > 0 ? [schema] : [];
 }

@@ -33,7 +33,9 @@ export function Dialog({
         <Base.Popup
           ref={popup}
           className={`dialog ${shape}`}
-          initialFocus={() => popup.current?.querySelector("input") ?? popup.current}
+          initialFocus={() =>
+            popup.current?.querySelector<HTMLElement>("input, select") ?? popup.current
+          }
         >
           <div className="dialog-head">
             <Base.Title>{title}</Base.Title>

@@ -1,4 +1,4 @@
-import type { ReactNode } from "react";
+import { type ReactNode, useRef } from "react";
 import { Button } from "./button.js";
 import { Dialog, DialogActions } from "./dialog.js";
 import { Form, SubmitButton } from "./form.js";
@@ -22,15 +22,25 @@ export function FormDialog({
   onClose,
   children,
 }: FormDialogProps): ReactNode {
+  // Closing would not stop the request, and its answer may hold a secret that comes only once.
+  const isSubmitting = useRef(false);
+  const cancel = (): void => void (isSubmitting.current || onClose());
+  async function submit(): Promise<void> {
+    isSubmitting.current = true;
+    await onSubmit().finally(() => {
+      isSubmitting.current = false;
+    });
+  }
+
   const actions = (
     <DialogActions>
-      <Button onClick={onClose}>Cancel</Button>
+      <Button onClick={cancel}>Cancel</Button>
       <SubmitButton variant={isDangerous ? "danger" : "primary"}>{verb}</SubmitButton>
     </DialogActions>
   );
   return (
-    <Dialog title={title} onClose={onClose}>
-      <Form onSubmit={onSubmit} actions={actions}>
+    <Dialog title={title} onClose={cancel}>
+      <Form onSubmit={submit} actions={actions}>
         {children}
       </Form>
     </Dialog>

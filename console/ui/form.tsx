@@ -23,13 +23,15 @@ interface FormProps {
 export function Form({ onSubmit, actions, children }: FormProps): ReactNode {
   const form = useRef<HTMLFormElement>(null);
   const { mutate, error, isPending } = useMutation({ mutationFn: onSubmit });
-  const [isBesideField, setBesideField] = useState(false);
+  const [besideField, setBesideField] = useState<Error>();
 
   useLayoutEffect(() => {
-    const field = error && form.current?.querySelector(".field-error")?.parentElement;
-    setBesideField(Boolean(field));
+    if (!error) return;
+    const field = form.current?.querySelector(".field-error")?.parentElement;
+    if (field) setBesideField(error);
     field?.querySelector<HTMLElement>("input, textarea, select")?.focus();
-    field?.scrollIntoView({ block: "center" });
+    if (field) field.scrollIntoView({ block: "center" });
+    else form.current?.scrollIntoView({ block: "end" });
   }, [error]);
 
   return (
@@ -37,7 +39,6 @@ export function Form({ onSubmit, actions, children }: FormProps): ReactNode {
       <form
         ref={form}
         className="stack"
-        noValidate
         onSubmit={(event) => {
           event.preventDefault();
           event.stopPropagation();
@@ -45,7 +46,7 @@ export function Form({ onSubmit, actions, children }: FormProps): ReactNode {
         }}
       >
         {children}
-        {error && !isBesideField && (
+        {error && besideField !== error && (
           <Callout tone="bad" role="alert">
             {messageOf(error)}
           </Callout>

@@ -185,7 +185,7 @@ browserTest(
     await confirm(page, "Recover");
     await expectRows(
       page,
-      /Succeeded.*credit.*Redelivery/,
+      /Succeeded.*credit.*Recovery/,
       /Failed.*credit/,
       /Failed.*webhook\.test/,
     );

@@ -49,6 +49,13 @@ async function startHostileTenant() {
     reason: name,
     file_name: name,
   });
+  const own = { description: name, properties: { [name]: { description: name }, any: true } };
+  const example = `{"total":1.10,"name":${JSON.stringify(name)}}`;
+  await api.ok(
+    "PUT",
+    "/event-types/own.type",
+    `{"description":${JSON.stringify(name)},"schema":${JSON.stringify(own)},"example":${example}}`,
+  );
   await tenant.publishMany(5);
   const delivery = await tenant.untilDelivery((await tenant.publish({ name })).id, {
     attempt_count: 1,
@@ -128,9 +135,12 @@ browserTest("so do the tenant's other pages", async () => {
     [`${tenant.path}/troubleshoot?id=d1`, "Not subscribed", HOSTILE],
     [`${tenant.path}/credits`, "Earlier cycles", "Thresholds", HOSTILE],
     [`${tenant.path}/keys`, "Revoke", HOSTILE],
-    [`${tenant.path}/events?type=task.completed`, "Example data"],
-    [`${tenant.path}/analytics`, "Volume"],
+    [`${tenant.path}/events?type=own.type`, '"total": 1.10', HOSTILE],
   ]);
+  await tick(page, "radio", "Fields");
+  await see(page, "any · optional");
+  await expectSound(page, "an event's fields");
+  await tour(page, [[`${tenant.path}/analytics`, "Volume"]]);
   await page.getByRole("group", { name: "Volume view" }).getByLabel("Table").click();
   const failures = await page
     .getByRole("table", { name: "Volume" })
@@ -181,27 +191,33 @@ browserTest(
   },
 );
 
-browserTest(
-  "older deliveries load within a period, and the keyboard opens and closes one",
-  async () => {
-    const { tenant, receiver } = await startTenant();
-    await tenant.addEndpoint({ url: receiver.url });
-    await tenant.publish({}, "oldest");
-    await tenant.publishMany(50);
-    const page = await openConsole(tenant);
-    await visit(page, `${tenant.path}/deliveries?period=24h`);
-    await press(page, "Load older deliveries");
-    await expectRows(page, ...Array(50).fill(/invoice\.paid/), /oldest/);
+browserTest("older deliveries load within a period, and the keyboard keeps its place", async () => {
+  const { tenant, receiver } = await startTenant();
+  const endpoint = await tenant.addEndpoint({ url: receiver.url });
+  await tenant.publish({}, "oldest");
+  await tenant.publishMany(50);
+  const page = await openConsole(tenant);
+  await visit(page, `${tenant.path}/deliveries?period=24h`);
+  await press(page, "Load older deliveries");
+  await expectRows(page, ...Array(50).fill(/invoice\.paid/), /oldest/);
 
-    const focused = page.locator(":focus");
-    await page.getByRole("button", { name: "Refresh" }).focus();
-    await page.keyboard.press("Tab");
-    await page.keyboard.press("Enter");
-    await page.locator("[role=dialog]:focus-within").getByText("Request body").waitFor();
-    await page.keyboard.press("Escape");
-    await page.locator("tbody tr:first-child").locator(focused).waitFor();
-  },
-);
+  const focused = page.locator(":focus");
+  await page.getByRole("button", { name: "Refresh" }).focus();
+  await page.keyboard.press("Tab");
+  await page.keyboard.press("Enter");
+  await page.locator("[role=dialog]:focus-within").getByText("Request body").waitFor();
+  await page.keyboard.press("Escape");
+  await page.locator("tbody tr:first-child").locator(focused).waitFor();
+
+  await visit(page, endpoint.path);
+  const menu = page.getByRole("button", { name: "More actions" });
+  await menu.press("Enter");
+  await page.getByRole("menuitem").and(focused).press("End");
+  await page.getByRole("menuitem", { name: "Delete" }).and(focused).press("Enter");
+  await page.locator("[role=dialog]:focus-within").getByText("Delete this endpoint?").waitFor();
+  await page.keyboard.press("Escape");
+  await menu.and(focused).waitFor();
+});
 
 browserTest("the first page needs under 250 KB of compressed script", async () => {
   const { tenant } = await startTenant();

@@ -181,7 +181,9 @@ browserTest("a platform brands it in any colour, and embeds it", async () => {
   let link = "";
   const host = createServer((_request, response) => {
     response.setHeader("content-type", "text/html");
-    response.end(`<iframe src="${link}" width="1100" height="700"></iframe>`);
+    response.end(
+      `<iframe src="${link}" width="1100" height="700" sandbox="allow-scripts allow-same-origin allow-forms allow-downloads"></iframe>`,
+    );
   });
   await once(host.listen(0, "127.0.0.1"), "listening");
   onTestFinished(() => void host.close().closeAllConnections());
