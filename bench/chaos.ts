@@ -11,7 +11,7 @@ import { startLimitedTenant } from "./rig/limited.js";
 import { startNode } from "./rig/node.js";
 import { addTenants, DATA, inParallel, startSink, TENANTS } from "./rig/traffic.js";
 
-const PUBLISHERS = 64;
+const PUBLISHERS = 256;
 /** The load is paced to last about as long as one series of faults. */
 const SERIES_MS = 40_000;
 /** Others take a node for dead after about 10 s. */
@@ -79,8 +79,14 @@ async function causeFaults() {
       );
       await FAULTS[name](index);
     }
+    // A calm follows each series, so that a slow machine still gets through its events.
+    const calmUntil = performance.now() + SERIES_MS;
+    while (accepted.size < wanted && performance.now() < calmUntil) await sleep(100);
   } while (accepted.size < wanted);
 }
+
+/** As a load balancer would, publishers keep away from a node that has kept them waiting. */
+const avoidedUntil = nodes.map(() => 0);
 
 /** The event's id, or nothing if the call has to be made again. One in ten uses the outbox. */
 async function tryToPublish(number: number, attempt: number): Promise<string | undefined> {
@@ -89,16 +95,16 @@ async function tryToPublish(number: number, attempt: number): Promise<string | u
     const text = "SELECT waybill.publish($1, 'chaos', $2, idempotency_key => $3) AS id";
     return (await platform.query(text, [tenant, DATA, key]).catch(() => undefined))?.rows[0].id;
   }
-  const answer = await nodes[(number + attempt) % nodes.length]
-    .call(
-      "POST",
-      `/api/v1/tenants/${tenant}/events`,
-      `{"type":"chaos","data":${DATA}}`,
-      { "idempotency-key": key },
-      1000,
-    )
+  const [index, calledAt] = [(number + attempt) % nodes.length, performance.now()];
+  if (calledAt < avoidedUntil[index]) return undefined;
+  const body = `{"type":"chaos","data":${DATA}}`;
+  const answer = await nodes[index]
+    .call("POST", `/api/v1/tenants/${tenant}/events`, body, { "idempotency-key": key }, 2000)
     .catch(() => undefined);
-  if (!answer || answer.status === 503) return undefined;
+  if (!answer || answer.status === 503) {
+    avoidedUntil[index] = performance.now() + 2 * (performance.now() - calledAt);
+    return undefined;
+  }
   if (answer.status !== 202) throw new Error(`A publish got ${answer.status} ${answer.text}`);
   return JSON.parse(answer.text).id;
 }
