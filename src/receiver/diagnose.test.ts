@@ -126,3 +126,12 @@ test("a body of several megabytes in one string is diagnosed", () => {
   const body = JSON.stringify({ type: "a", text: 'a"b\n'.repeat(1_400_000) });
   expect(causes({ ...saved("standard"), body })).toEqual(["wrong_secret"]);
 });
+
+test("without a time, the request is judged by the system clock", () => {
+  const signedAt = (ms: number) => ({
+    ...saved("suparse", { timestamp: Math.floor(ms / 1000) }),
+    now: undefined,
+  });
+  expect(causes(signedAt(Date.now()))).toEqual([]);
+  expect(causes(signedAt(0))).toEqual(["clock"]);
+});

@@ -22,8 +22,8 @@ export interface SavedRequest {
   secret: Secrets;
   headers: RequestHeaders;
   body: RawBody;
-  /** When the request arrived, in milliseconds since the epoch. */
-  now: number;
+  /** When the request arrived, in milliseconds since the epoch. Defaults to the system clock. */
+  now?: number;
 }
 
 export interface Finding {
@@ -74,7 +74,7 @@ export function diagnose(saved: SavedRequest): Diagnosis {
   ];
   const findings = [
     ...signatureFindings,
-    ...clockFindings(reading, saved.now),
+    ...clockFindings(reading, saved.now ?? Date.now()),
     ...(event instanceof Error ? [fromRejection(event)] : []),
   ];
   return {
