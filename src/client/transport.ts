@@ -54,7 +54,8 @@ export class Transport {
   readonly #clock: Clock;
 
   constructor(options: ClientOptions) {
-    if (typeof options?.url !== "string") {
+    // A page may give a path on its own origin, or nothing.
+    if (typeof options?.url !== "string" || !/^(https?:\/\/|\/|$)/i.test(options.url.trim())) {
       throw new TypeError('Give the server\'s url, such as "http://127.0.0.1:8420".');
     }
     // Checked here, because fetch would put the key into its own error message.

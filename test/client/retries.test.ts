@@ -100,3 +100,7 @@ test("a signal ends a request, and a wait, with its own reason", async () => {
   inRequest.abort("stop");
   await expect(call).rejects.toBe("stop");
 });
+
+test("a url without a scheme is refused at once, and not tried as a server that is away", () => {
+  expect(() => new Waybill({ url: "127.0.0.1:8420" })).toThrow('such as "http://127.0.0.1:8420"');
+});
