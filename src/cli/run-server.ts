@@ -38,7 +38,7 @@ export function toConfig({
     trustDestination: (flags.trustDestination ?? []).map(parseTrustedDestination),
     profiles: readProfileFiles(profile),
     proxy: proxyUrl === undefined ? undefined : parseProxyUrl(proxyUrl),
-    mail: parseMailSettings(smtpUrl, mailFrom),
+    mail: parseMailSettings(smtpUrl, mailFrom, flags.publicUrl),
     operatorKey,
     ...masterKeysFromVariables(),
   };

@@ -1,3 +1,4 @@
+import { hostname } from "node:os";
 import { describe, expect, it } from "vitest";
 import { SetupError } from "../base/setup-error.js";
 import { parseMailSettings } from "./settings.js";
@@ -42,9 +43,18 @@ describe("parseMailSettings", () => {
     });
   });
 
-  it.each([undefined, "", "notices", "a@example.com, b@example.com"])(
-    "refuses the sender %j",
-    (from) => expect(() => parseMailSettings("smtp://host", from)).toThrow(/--mail-from/),
+  it.each([
+    ["https://hooks.example.com:8443/waybill", "hooks.example.com"],
+    ["http://10.0.0.5", hostname()],
+    ["http://[::1]", hostname()],
+    [undefined, hostname()],
+  ])("has a sender of its own under the public URL %s", (publicUrl, domain) => {
+    const settings = parseMailSettings("smtp://host", undefined, publicUrl);
+    expect(settings?.from.address).toBe(`waybill@${domain}`);
+  });
+
+  it.each(["", "notices", "a@example.com, b@example.com"])("refuses the sender %j", (from) =>
+    expect(() => parseMailSettings("smtp://host", from)).toThrow(/--mail-from/),
   );
 
   it("gives nothing without a URL", () => {

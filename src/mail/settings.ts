@@ -1,3 +1,4 @@
+import { hostname as machineName } from "node:os";
 import addressparser from "nodemailer/lib/addressparser";
 import { SetupError } from "../base/setup-error.js";
 import { fixedAddresses, literalAddress, specialRange } from "../egress/addresses.js";
@@ -72,11 +73,18 @@ function parseSender(text: string): MailSettings["from"] {
   );
 }
 
+function defaultSender(publicUrl: string | undefined): MailSettings["from"] {
+  const host = publicUrl && new URL(publicUrl).hostname;
+  const domain = host && !literalAddress(host) ? host : machineName();
+  return { name: "Waybill", address: `waybill@${domain}` };
+}
+
 /** Nothing without a URL: the server then sends no mail. */
-export function parseMailSettings(smtpUrl?: string, mailFrom?: string): MailSettings | undefined {
-  const from = mailFrom === undefined ? undefined : parseSender(mailFrom);
-  if (smtpUrl === undefined) return undefined;
-  const server = parseServer(smtpUrl);
-  if (from) return { server, from };
-  throw new SetupError("--smtp-url needs a sender. Add one, as in --mail-from notices@example.com");
+export function parseMailSettings(
+  smtpUrl?: string,
+  mailFrom?: string,
+  publicUrl?: string,
+): MailSettings | undefined {
+  const from = mailFrom === undefined ? defaultSender(publicUrl) : parseSender(mailFrom);
+  return smtpUrl === undefined ? undefined : { server: parseServer(smtpUrl), from };
 }

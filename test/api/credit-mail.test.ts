@@ -137,6 +137,14 @@ describe("waybill serve --smtp-url", () => {
     expect(server.output()).not.toContain("hunter2");
   });
 
+  it("needs no --mail-from", async () => {
+    const smtp = await startSmtp();
+    const flags = ["--smtp-url", `smtp://127.0.0.1:${smtp.port}`];
+    const server = await serve(["--data", temporaryFolder(), ...flags]);
+    await spend(server.api, 1000);
+    expect(await smtp.received(1)).toMatchObject([{ from: expect.stringMatching(/^waybill@./) }]);
+  });
+
   it("exits on SIGTERM though the mail server hangs", async () => {
     const smtp = await startSmtp();
     smtp.judge = () => "hang";
