@@ -17,11 +17,10 @@ export type DocumentTransition = Transition<DocumentState, DocumentEvent>;
 
 export function reportDocument(known: DocumentState, report: DocumentReport): DocumentTransition {
   const run = report.run ?? 1;
-  // Even a late report names the task, which would otherwise wait for this document for ever.
-  const before = inRun(inTask(known, report.task_id ?? null), run);
-  if (run < before.run || isBehind(before, report)) return behind(before);
+  const before = inRun(known, run);
+  if (run < before.run || isBehind(before, report)) return behind(known);
 
-  const after = advanced(before, report);
+  const after = advanced(inTask(before, report.task_id ?? null), report);
   const events: DocumentEvent[] = [];
   if (after.status !== "processing") {
     if (after.status !== before.status) events.push(`document.${after.status}`);
@@ -61,7 +60,7 @@ export function attachPdf(known: DocumentState, run: number, pdf: Pdf): Document
   return { state: { ...inRun(known, run), pdf }, applied: true, events: [] };
 }
 
-function inTask(document: DocumentState, taskId: string | null): DocumentState {
+export function inTask(document: DocumentState, taskId: string | null): DocumentState {
   if (taskId === null || taskId === document.taskId) return document;
   if (document.taskId === null) return { ...document, taskId };
   throw contradiction(
@@ -74,22 +73,19 @@ function stepsAhead(document: DocumentState, report: DocumentReport): number {
   return DOCUMENT_STATUSES.indexOf(report.status) - DOCUMENT_STATUSES.indexOf(document.status);
 }
 
-/** An approval and a correction may cross, and then neither is lost. */
+/** A step forward counts even under an old revision, or a correction could swallow an approval. */
 function isBehind(document: DocumentState, report: DocumentReport): boolean {
   const steps = stepsAhead(document, report);
-  const revision = report.revision ?? 0;
-  if (steps >= 0) return steps === 0 && revision < document.revision;
-  return !(hasResult(document) && hasResult(report) && revision > document.revision);
+  return steps < 0 || (steps === 0 && (report.revision ?? 0) < document.revision);
 }
 
 function advanced(document: DocumentState, report: DocumentReport): DocumentState {
-  const status = stepsAhead(document, report) > 0 ? report.status : document.status;
   const revision = report.revision ?? 0;
   const isOutdated = revision < document.revision && document.status !== "processing";
   const details = isOutdated ? { reason: report.reason } : report;
   return {
     ...document,
-    status,
+    status: report.status,
     revision: Math.max(revision, document.revision),
     details: withReported(document.details, details),
     data: isOutdated ? document.data : dataAfter(document, report),
@@ -100,7 +96,7 @@ function advanced(document: DocumentState, report: DocumentReport): DocumentStat
 
 function dataAfter(document: DocumentState, report: DocumentReport): DocumentData {
   const data = withReported(document.data, report);
-  const staysSettled = document.status !== "processing" && stepsAhead(document, report) <= 0;
+  const staysSettled = document.status !== "processing" && report.status === document.status;
   if (!staysSettled) return data;
   const isSame =
     isSameJson(data.extraction_data, document.data.extraction_data) &&

@@ -159,7 +159,7 @@ describe("a document", () => {
     );
   });
 
-  test("loses neither an approval nor a correction that cross", () => {
+  test("takes an approval that missed a correction, but no correction that missed the approval", () => {
     const approval = { id: "a", status: "approved", extraction_data: data(1) } as const;
     const correction = {
       id: "a",
@@ -167,22 +167,34 @@ describe("a document", () => {
       extraction_data: data(2),
       revision: 1,
     } as const;
-    for (const world of [
-      play([approval, ["document.approved"]], [correction, ["document.updated"]]),
-      play([correction, ["document.captured"]], [approval, ["document.approved"]]),
-    ]) {
-      const expected = { status: "approved", revision: 1, data: { extraction_data: data(2) } };
-      expect(world.documents.get("a")).toMatchObject(expected);
-    }
+    const corrected = play([correction, ["document.captured"]], [approval, ["document.approved"]]);
+    expect(corrected.documents.get("a")).toMatchObject({
+      status: "approved",
+      revision: 1,
+      data: { extraction_data: data(2) },
+    });
+    const approved = play([approval, ["document.approved"]], [correction, "behind"]);
+    expect(approved.documents.get("a")?.data.extraction_data).toEqual(data(1));
   });
 
-  test("stays in its task, which even a late report may name", () => {
+  test("joins a task by no report that is behind, and then stays in it", () => {
     const { state } = reportDocument(newDocument("a"), { status: "captured" });
-    const late = reportDocument(state, { status: "processing", task_id: "t", file_name: "x" });
-    expect(late).toEqual({ state: { ...state, taskId: "t" }, applied: false, events: [] });
-    expect(() => reportDocument(late.state, { status: "captured", task_id: "u" })).toThrow(
+    const late = { status: "processing", task_id: "u", file_name: "x" } as const;
+    expect(reportDocument(state, late)).toEqual({ state, applied: false, events: [] });
+
+    const joined = reportDocument(state, { status: "captured", task_id: "t" }).state;
+    expect(reportDocument(joined, late)).toEqual({ state: joined, applied: false, events: [] });
+    expect(() => reportDocument(joined, { status: "captured", task_id: "u" })).toThrow(
       'belongs to the task "t"',
     );
+  });
+
+  test("joins a task that lists it under an older status", () => {
+    const { state } = reportDocument(newDocument("a"), { status: "approved" });
+    const report = { status: "succeeded", documents: [{ id: "a", status: "captured" }] } as const;
+    const { task, documents } = reportTask(newTask("t", NOW), report, () => state, NOW);
+    expect(documents).toMatchObject([{ state: { status: "approved", taskId: "t" }, events: [] }]);
+    expect(totalOf(task.state.tally).results).toBe(1);
   });
 
   test("sheds its data, PDF and acknowledgment in a higher run, and keeps the requirement", () => {

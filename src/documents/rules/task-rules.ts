@@ -8,7 +8,7 @@ import {
   withDocument,
 } from "./decision.js";
 import type { DocumentState } from "./document.js";
-import { type DocumentTransition, reportDocument } from "./document-rules.js";
+import { type DocumentTransition, inTask, reportDocument } from "./document-rules.js";
 import {
   isDecision,
   isSuccess,
@@ -53,7 +53,8 @@ export function reportTask(
   const documents: DocumentTransition[] = [];
   for (const inline of report.documents ?? []) {
     const document = documentOf(inline.id);
-    const transition = reportDocument(document, { ...inline, run, task_id: task.id });
+    // The task's report is not behind, so it has this document even if what it says of it is.
+    const transition = reportDocument(inTask(document, task.id), { ...inline, run });
     task = withDocument(task, document, transition.state);
     documents.push(transition);
   }

@@ -153,8 +153,8 @@ describe("parallel workers", () => {
     const { api, tenant, listen } = await startPlatform();
     const inbox = await listen("standard");
     const ids = Array.from({ length: 40 }, (_, index) => `d${String(index).padStart(2, "0")}`);
-    const reports = ids.flatMap((id, index): [string, object][] => [
-      [`/documents/${id}`, { status: "captured", ...(index % 2 && { task_id: "t" }) }],
+    const reports = ids.flatMap((id): [string, object][] => [
+      [`/documents/${id}`, { status: "captured", task_id: "t" }],
       [`/documents/${id}`, { status: "processing", task_id: "t" }],
       ["/tasks/t", { status: "split", document_count: ids.length }],
       ["/tasks/t", { status: "split", document_count: 0 }],
