@@ -48,7 +48,7 @@ export const documentRoutes: Route[] = [
     roles: REPORTERS,
     query: ReportQuery,
     body: DocumentInput,
-    maxBodyBytes: MAX_DOCUMENT_BYTES + 64 * 1024,
+    maxBodyBytes: MAX_DOCUMENT_BYTES,
     answers: { 200: ReportedDocument },
     async handle({ params, query, body }, { reports }) {
       const change = documentChange(params.id, checkedDocument(body));

@@ -68,6 +68,15 @@ describe("a report", () => {
     });
   });
 
+  it("of a document may have 4 MiB, and not a byte more", async () => {
+    const { document, refused } = await startPlatform();
+    const report = (text: string) => ({ status: "captured", extraction_data: { text } });
+    const room = 4 * MIB - JSON.stringify(report("")).length;
+    const tooLarge = await refused("PUT", "/documents/a", report("x".repeat(room + 1)));
+    expect(tooLarge).toMatchObject({ status: 413 });
+    expect(typesOf(await document("a", report("x".repeat(room))))).toEqual(["document.captured"]);
+  });
+
   it("that is malformed is refused by the field's name", async () => {
     const { refused, count } = await startPlatform();
     const large = { text: "x".repeat(3 * MIB) };
