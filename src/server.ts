@@ -139,7 +139,8 @@ async function startOn(database: Database, config: Config, given: Surroundings):
 
   const guard = new Guard(config.trustDestination);
   const egress = new Egress({ ...given.network, guard, clock, proxy: config.proxy });
-  const attempts = new Attempts({ egress, clock, log, meters, random });
+  const urls = new PayloadUrls(config, guard, () => url);
+  const attempts = new Attempts({ egress, clock, log, meters, random, urls });
   const cluster =
     database instanceof PostgresDatabase ? new Cluster(database, log, given.beatMs) : undefined;
   const membership = cluster?.membership ?? (await soleMembership(database));
@@ -182,7 +183,6 @@ async function startOn(database: Database, config: Config, given: Surroundings):
 
   const keys = new Keys(database, ids, config.operatorKey);
   const intake = new Intake({ ...core, courier });
-  const urls = new PayloadUrls(config, guard, () => url);
   const reports = new Reports({ ...core, intake, urls });
   addChore(documentUpkeepChore({ ...core, reports }, config.resultsRetentionDays));
   const credits = new Credits({ ...core, intake, mailer });

@@ -3,6 +3,7 @@ import type { Log } from "../base/log.js";
 import { VERSION } from "../base/version.js";
 import type { Endpoint } from "../directory/endpoint.js";
 import type { Destination, Egress, SendResult } from "../egress/egress.js";
+import type { Failure } from "../egress/failure.js";
 import type { Meters } from "../metrics/meters.js";
 import { signingKey } from "../profiles/secret.js";
 import { managesHeader, prepareKey, type SigningKey, signedHeaders } from "../profiles/sign.js";
@@ -30,6 +31,15 @@ export interface AttemptParts {
   log: Log;
   meters: Meters;
   random(): number;
+  urls: {
+    /** Why the endpoint must not be sent this body, if it holds a link that it cannot reach. */
+    deadLinkIn(
+      body: Buffer,
+      type: string,
+      tenantId: string,
+      endpoint: Endpoint,
+    ): Failure | undefined;
+  };
 }
 
 export interface StartedAttempt {
@@ -57,7 +67,7 @@ export class Attempts {
     done: (ending: Ending) => void,
     onSent?: () => void,
   ): void {
-    const { egress, clock } = this.parts;
+    const { egress, clock, urls } = this.parts;
     const { delivery, body } = job;
     const { url } = endpoint.settings;
     if (url === null) throw new Error("A pull endpoint's requests are fetched, not sent.");
@@ -65,7 +75,8 @@ export class Attempts {
     target.destination ??= egress.destination(url, tenantId, endpoint.profile.urlRules);
     const started = { tenantId, endpoint, delivery, startedAt: clock.now() };
     const request = {
-      destination: target.destination,
+      destination:
+        urls.deadLinkIn(body, delivery.eventType, tenantId, endpoint) ?? target.destination,
       headers: this.sign(tenantId, endpoint, delivery, body, started.startedAt),
       body,
       timeoutMs: endpoint.timeoutSeconds * SECOND,

@@ -43,7 +43,7 @@ export function emitAbout(
   const recipients = new Map<number, Buffer>();
   for (const endpoint of emitter.audience(type, task)) {
     if (!passes(templateGroupsOf(endpoint), group)) continue;
-    if (hasLink) urls.refuseDeadLink("download", tenant.id, endpoint);
+    if (hasLink) emitter.refuseDeadLink("download", endpoint);
     recipients.set(endpoint.row.ref, data);
   }
 

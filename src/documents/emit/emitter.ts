@@ -5,7 +5,7 @@ import type { Tenant } from "../../directory/tenant.js";
 import type { EventDraft } from "../../events/draft.js";
 import type { Subject } from "../../store/documents/subjects.js";
 import type { TaskState } from "../rules/task.js";
-import type { PayloadUrls } from "./urls.js";
+import type { PayloadUrls, UrlKind } from "./urls.js";
 
 export interface Emission extends Pick<EventDraft, "type" | "data" | "subjects" | "repeats"> {
   readonly id?: string;
@@ -31,6 +31,7 @@ export function taskSubject({ id, upload }: TaskState): Subject {
 /** Gathers the events that one report causes. */
 export class Emitter {
   readonly drafts: EventDraft[] = [];
+  #mayRefuse = true;
 
   /** Whoever emits leaves a silent report's events out: the state alone records them as sent. */
   constructor(
@@ -44,6 +45,15 @@ export class Emitter {
   /** A built-in event is never caused while the platform has a type of that name. */
   causes(type: string): boolean {
     return !this.ownTypes.has(type);
+  }
+
+  /** For a change that must go through. The send path still holds a dead link back. */
+  neverRefuse(): void {
+    this.#mayRefuse = false;
+  }
+
+  refuseDeadLink(kind: UrlKind, endpoint: Endpoint): void {
+    if (this.#mayRefuse) this.urls.refuseDeadLink(kind, this.tenant.id, endpoint);
   }
 
   /** The endpoints that want an event about the task, before their template filters. */

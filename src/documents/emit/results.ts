@@ -88,7 +88,7 @@ export async function emitResults(
   members: TaskMembers,
   run: number | undefined,
 ): Promise<void> {
-  const { tenant, urls, ids } = emitter;
+  const { tenant, ids } = emitter;
   const selections = new Selections(emitter, task, members, run);
   const whole = await selections.of([]);
   const audience = [];
@@ -104,7 +104,7 @@ export async function emitResults(
     const { inline: data, reference } = selection;
     const body = data && requestBody(endpoint.profile, tenant.id, { ...event, data, variant: 0 });
     const fits = data && body && body.length <= MAX_BODY_BYTES;
-    if (!fits) urls.refuseDeadLink("results", tenant.id, endpoint);
+    if (!fits) emitter.refuseDeadLink("results", endpoint);
     recipients.set(endpoint.row.ref, fits ? data : reference);
   }
   const subjects: Subject[] = [taskSubject(task), ...selections.carried()];

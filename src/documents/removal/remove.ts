@@ -36,6 +36,7 @@ function erasure(subject: Subject): Change<Removal> {
       if (isGone || !state || !("taskId" in state) || state.taskId === null) return removal;
       const task = workspace.tasks.slot(tenant.ref, state.taskId);
       if (task.state && !task.isGone) {
+        context.emitter.neverRefuse();
         await context.putTask(followErasure(task.state, state, isoTime(now)), true);
       }
       return removal;

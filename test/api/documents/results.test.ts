@@ -1,4 +1,5 @@
 import { describe, expect, it } from "vitest";
+import { eventually } from "../../support/api.js";
 import { captured, MIB, startPlatform } from "../../support/platform.js";
 
 const idsOf = (documents: { id: string }[]) => documents.map(({ id }) => id);
@@ -145,6 +146,12 @@ describe("filters", () => {
 describe("URLs in payloads", () => {
   const large = { status: "succeeded", documents: [captured("b", filled(MIB))] };
   const withPdf = { status: "captured", pdf_expected: true };
+  const noAddress = Object.assign(new Error("No such name."), { code: "ENOTFOUND" });
+  const network = { resolver: { resolve: () => Promise.reject(noAddress) } };
+  const HELD_BACK = {
+    outcome: "destination_refused",
+    error_message: expect.stringMatching(/^public_url_required: /),
+  };
 
   it("follow --results-url and --download-url", async () => {
     const { task, document, listen } = await startPlatform({
@@ -171,8 +178,6 @@ describe("URLs in payloads", () => {
   });
 
   it("need --public-url before one goes to an untrusted destination", async () => {
-    const noAddress = Object.assign(new Error("No such name."), { code: "ENOTFOUND" });
-    const network = { resolver: { resolve: () => Promise.reject(noAddress) } };
     const { service, tenant, task, document, refused, count } = await startPlatform({ network });
     await tenant.addEndpoint({ url: "https://customer.example/hooks" });
 
@@ -186,5 +191,39 @@ describe("URLs in payloads", () => {
     await service.restart({ publicUrl: "https://waybill.example" });
     expect((await document("a", withPdf)).events).toHaveLength(1);
     expect((await task("t", large)).events).toHaveLength(3);
+  });
+
+  it("on the listening address do not follow an endpoint to an untrusted one", async () => {
+    const { api, tenant, document, listen, post, get } = await startPlatform({ network });
+    const inbox = await listen("standard");
+    await document("linked", withPdf);
+    await document("plain", { status: "captured" });
+    expect(await inbox.events()).toHaveLength(2);
+    const moved = { url: "https://customer.example/hooks" };
+    await api.ok("PATCH", `${tenant.path}/endpoints/${inbox.endpoint.id}`, moved);
+
+    const firstAttempts = [];
+    for (const delivery of await tenant.deliveries()) {
+      const { id } = await post(`/deliveries/${delivery.id}/redeliver`);
+      await eventually(async () =>
+        expect((await get(`/deliveries/${id}`)).attempts).not.toEqual([]),
+      );
+      firstAttempts.push((await get(`/deliveries/${id}`)).attempts[0]);
+    }
+    expect(firstAttempts).toMatchObject([{ outcome: "dns_failed" }, HELD_BACK]);
+  });
+
+  it("never stand in the way of an erasure that ends a task", async () => {
+    const { tenant, task, erase, get } = await startPlatform({ network });
+    await tenant.addEndpoint({ url: "https://customer.example/hooks", profile: "suparse" });
+    const documents = [...large.documents, { id: "last", status: "processing" }];
+    await task("t", { status: "split", document_count: 2, documents });
+    await erase("/documents/last");
+
+    expect(await get("/extractions/t")).toMatchObject({ status: "partially_succeeded" });
+    const [delivery] = await tenant.deliveries();
+    await eventually(async () => {
+      expect((await get(`/deliveries/${delivery.id}`)).attempts).toMatchObject([HELD_BACK]);
+    });
   });
 });
