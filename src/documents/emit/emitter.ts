@@ -31,6 +31,8 @@ export function taskSubject({ id, upload }: TaskState): Subject {
 /** Gathers the events that one report causes. */
 export class Emitter {
   readonly drafts: EventDraft[] = [];
+  /** The size of the drafts' data, in all its forms. */
+  bytes = 0;
   #mayRefuse = true;
 
   /** Whoever emits leaves a silent report's events out: the state alone records them as sent. */
@@ -79,6 +81,7 @@ export class Emitter {
     recipients,
   }: Emission): void {
     if (!this.causes(type)) return;
+    for (const form of new Set(recipients.values()).add(data)) this.bytes += form.length;
     this.drafts.push({
       id: id ?? this.ids.next(),
       tenantId: this.tenant.id,

@@ -17,6 +17,8 @@ import { type TenantNeeds, Workspace } from "./workspace.js";
 
 const DOCUMENTS_PER_BATCH = 256;
 const BYTES_PER_DOCUMENT = 8 * 1024;
+/** A small report can cause a large event out of stored data, so this is known only afterwards. */
+const EVENT_BYTES_PER_BATCH = 16 * 2 ** 20;
 const TRIES_TOGETHER = 3;
 const TRIES_ALONE = 100;
 
@@ -127,7 +129,9 @@ export class Reports {
 
     const applied: Applied[] = [];
     const refused = new Map<Call, Refusal>();
+    let eventBytes = 0;
     for (const call of calls) {
+      if (eventBytes > EVENT_BYTES_PER_BATCH) throw new Error("The batch must be halved.");
       try {
         const tenant = tenants.get(call.tenantId);
         if (!tenant) throw unknownTenant(call.tenantId);
@@ -135,6 +139,7 @@ export class Reports {
         const context = new ChangeContext(database, workspace, emitter, now);
         applied.push({ call, context, result: await call.change.apply(context) });
         workspace.keepChanges();
+        eventBytes += emitter.bytes;
       } catch (error) {
         if (!(error instanceof Refusal)) throw error;
         workspace.undoChanges();

@@ -1,5 +1,6 @@
-import { describe, expect, it } from "vitest";
-import { startPlatform } from "../../support/platform.js";
+import { describe, expect, it, vi } from "vitest";
+import { visitChange } from "../../../src/documents/reports/changes.js";
+import { MIB, startPlatform } from "../../support/platform.js";
 
 const LINK = {
   target_type: "document",
@@ -44,4 +45,24 @@ describe("a landing link", () => {
       message: expect.stringContaining("add_on_product_id"),
     });
   });
+});
+
+it("many clicks on a large document are stored a few at a time", async () => {
+  const { service, document, link, count } = await startPlatform();
+  const { reports, intake } = service.server.services;
+  await document("a", { status: "captured", extraction_data: { text: "x".repeat(3 * MIB) } });
+  await link("l", { target_type: "document", document_id: "a" });
+
+  const commits = vi.spyOn(intake, "submit");
+  const click = {
+    action: "clicked",
+    userAgent: null,
+    productId: null,
+    idempotencyKey: null,
+  } as const;
+  await Promise.all(
+    Array.from({ length: 12 }, () => reports.submit("acme", visitChange("l", click))),
+  );
+  expect(Math.max(...commits.mock.calls.map(([{ events }]) => events.length))).toBeLessThan(7);
+  expect(await count("events")).toBe(13);
 });
