@@ -7,6 +7,8 @@ import { ErrorAnswer } from "../../src/api/schemas/common.js";
 const ajv = new Ajv2020({ strict: false, validateFormats: false });
 const routes = Object.values(ROUTE_GROUPS)
   .flat()
+  // `{id}` would match `{id}.pdf` too, so that comes first.
+  .sort((one, other) => Number(other.path.endsWith(".pdf")) - Number(one.path.endsWith(".pdf")))
   .map((route) => ({
     route,
     pattern: new RegExp(`^${route.path.replaceAll(".", "\\.").replace(/\{\w+\}/g, "[^/]+")}$`),
