@@ -1,4 +1,4 @@
-import { SECOND } from "../base/clock.js";
+import { DAY, SECOND } from "../base/clock.js";
 import { retryAfterMs } from "../base/retry-after.js";
 import type { Endpoint } from "../directory/endpoint.js";
 import type { SendResult } from "../egress/egress.js";
@@ -39,7 +39,8 @@ export function nextStep(
   if (verdict !== "retry" || waitSeconds === undefined || delivery.kind === "test") {
     return { status: "failed", at: now, disablesEndpoint: verdict === "disable" };
   }
-  const waitMs = Math.max(waitSeconds * SECOND, askedWaitMs(result, now));
-  const at = now + Math.ceil(waitMs * (1 + MAX_JITTER * random()));
+  const jitter = 1 + MAX_JITTER * random();
+  const askedMs = Math.min(askedWaitMs(result, now) * jitter, DAY);
+  const at = now + Math.ceil(Math.max(waitSeconds * SECOND * jitter, askedMs));
   return { status: "pending", at, disablesEndpoint: false };
 }

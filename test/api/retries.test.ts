@@ -146,6 +146,15 @@ describe("an answer", () => {
     }
   });
 
+  it("never puts a retry off by more than a day, jitter included", async () => {
+    const { tenant, waitAfter } = await setUp(
+      ({ response }) => void response.writeHead(429, { "retry-after": "9999999999" }).end(),
+      {},
+      () => 0.9,
+    );
+    expect(await waitAfter((await tenant.publish()).id, 1)).toBe(d);
+  });
+
   it("that never comes is a timeout at the endpoint's deadline, and is retried", async () => {
     const { tenant, receiver, clock } = await setUp(hang, { timeout_seconds: 3 });
     const { id } = await tenant.publish();
