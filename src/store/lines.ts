@@ -138,7 +138,9 @@ export function releaseNext(
 
 /** Precedes the events' erasure. One that is unparked but is not a head will be parked again. */
 export function releaseBehind(eventIds: readonly string[]): Step {
-  const next = sql`${SAME_LINE} AND (o.place, o.event_id) > (p.place, p.event_id)
+  // Compared with a bare column, SQLite seeks by `place` alone, which a whole backlog may share.
+  const next = sql`
+    ${SAME_LINE} AND (o.place, o.event_id) > (p.place, coalesce(p.event_id, p.event_id))
     ORDER BY o.place, o.event_id LIMIT 1`;
   // Given an equality on an index's first column, PostgreSQL may walk a queue that it takes for empty.
   return sql`
