@@ -1,5 +1,5 @@
 import type { FastifyInstance } from "fastify";
-import { BacklogGauge } from "../metrics/backlog-gauge.js";
+import { BacklogGauge } from "../stats/backlog-gauge.js";
 import { StorageUnavailable } from "../store/database.js";
 import { authenticate, authorize } from "./access.js";
 import { probeStorage } from "./health.js";

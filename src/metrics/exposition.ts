@@ -1,7 +1,6 @@
 import { AggregatorRegistry } from "prom-client";
 import { SECOND } from "../base/clock.js";
 import { VERSION } from "../base/version.js";
-import type { Backlog } from "../stats/health.js";
 import type { Histogram, Meters } from "./meters.js";
 
 interface Sample {
@@ -21,7 +20,7 @@ interface Family {
 export interface Readings {
   meters: Meters;
   /** Left out if the database is away or full. */
-  backlog: Backlog | undefined;
+  backlog: { pending: number; oldestAt: number | null } | undefined;
   now: number;
 }
 

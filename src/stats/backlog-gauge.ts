@@ -1,7 +1,7 @@
 import type { Clock } from "../base/clock.js";
-import { type Backlog, backlogOf } from "../stats/health.js";
 import type { Database } from "../store/database.js";
 import { readDepths } from "../store/stats/queue-depth.js";
+import { type Backlog, backlogOf } from "./health.js";
 
 const CHEAP_ROWS = 10_000;
 /** A million pending are thus counted at most every ten seconds. */
