@@ -1,4 +1,7 @@
+import { SYSTEM } from "../audit/actor.js";
+import { auditStep, changesBetween } from "../audit/entry.js";
 import { isoTime } from "../base/clock.js";
+import type { Ids } from "../base/ids.js";
 import type { EndpointChange } from "../delivery/results.js";
 import type { OperationalEvent } from "../events/operational.js";
 import type { Mailer } from "../mail/mailer.js";
@@ -14,7 +17,7 @@ function eventAbout({ tenant, endpoint }: Trouble, news: string, data: object): 
 }
 
 export function disabling(
-  mailer: Mailer,
+  { mailer, ids }: { mailer: Mailer; ids: Ids },
   trouble: Trouble,
   reason: "failing" | "gone",
   now: number,
@@ -24,6 +27,13 @@ export function disabling(
     outdateTenant(tenant.ref),
     disableEndpoint(endpoint.row, reason, now),
     ...keepEndpointHistory(tenant.ref),
+    auditStep(ids, {
+      actor: SYSTEM,
+      tenant: tenant.ref,
+      action: "endpoint.updated",
+      targetId: endpoint.row.id,
+      changes: changesBetween({ enabled: true }, { enabled: false, disabledReason: reason }),
+    }),
     ...mailer.queue(tenant.ref, disabledNotice(trouble)),
   ];
   return { steps, events: [eventAbout(trouble, "disabled", { reason })] };
@@ -31,7 +41,7 @@ export function disabling(
 
 /** What carries a verdict out. The tenant's version guards it, so only one node does. */
 export function changeFor(
-  { mailer, disableAfterMs }: { mailer: Mailer; disableAfterMs: number },
+  { mailer, ids, disableAfterMs }: { mailer: Mailer; ids: Ids; disableAfterMs: number },
   trouble: Trouble,
   { condition, news, isMailed }: Verdict,
   now: number,
@@ -49,7 +59,7 @@ export function changeFor(
       return { steps, events: [eventAbout(trouble, news, data)] };
     }
     case "disabled": {
-      const change = disabling(mailer, trouble, "failing", now);
+      const change = disabling({ mailer, ids }, trouble, "failing", now);
       return { ...change, steps: [...steps, ...change.steps] };
     }
     default:

@@ -1,5 +1,6 @@
 import { Chore } from "../base/chore.js";
 import { type Clock, SECOND } from "../base/clock.js";
+import type { Ids } from "../base/ids.js";
 import type { Log } from "../base/log.js";
 import type { Attempted, EndpointChange, Watcher } from "../delivery/results.js";
 import type { Directory } from "../directory/directory.js";
@@ -22,6 +23,7 @@ export interface WatchParts {
   tallies: Tallies;
   operationalEvents: OperationalEvents;
   mailer: Mailer;
+  ids: Ids;
   clock: Clock;
   log: Log;
   /** Infinite if endpoints are never disabled for failing. */
@@ -87,7 +89,7 @@ export class Watch implements Watcher {
     const { startedAt, outcome, statusCode } = ending.attempt;
     const since = current.row.failingSince ?? startedAt;
     const trouble = { tenant, endpoint, since, outcome, statusCode };
-    return disabling(this.parts.mailer, trouble, "gone", ending.at);
+    return disabling(this.parts, trouble, "gone", ending.at);
   }
 
   async #review(signal: AbortSignal): Promise<void> {

@@ -5,6 +5,7 @@ import { readProfileFiles } from "../../src/endpoints/own-profiles.js";
 import { sql } from "../../src/store/sql.js";
 import { eventually } from "../support/api.js";
 import { runWaybill } from "../support/executable.js";
+import { startReceiver } from "../support/receiver.js";
 import { startService, startServiceOnManualClock } from "../support/service.js";
 
 const URL_WITH_SECRETS = "https://example.com/hooks/path-secret?token=query-secret";
@@ -69,6 +70,24 @@ describe("the audit log", () => {
       { action: "event_type.stored", target_id: "invoice.paid", actor: operator },
       { action: "event_type.deleted", target_id: "invoice.paid", actor: operator },
       { action: "profile.deleted", target_id: "stripe", actor: operator },
+    ]);
+  });
+
+  it("tells when Waybill itself has disabled an endpoint, and why", async () => {
+    const { api } = await startService();
+    const tenant = await api.newTenant();
+    const { id } = await tenant.addEndpoint({ url: (await startReceiver(() => 410)).url });
+    await tenant.publishMany(5);
+    await tenant.untilNonePending();
+    expect(await api.all("/audit-log?action=endpoint.updated")).toMatchObject([
+      {
+        target_id: id,
+        actor: { type: "system" },
+        changes: [
+          { field: "enabled", to: false },
+          { field: "disabled_reason", to: "gone" },
+        ],
+      },
     ]);
   });
 
