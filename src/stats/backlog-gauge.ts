@@ -1,7 +1,5 @@
 import type { Clock } from "../base/clock.js";
-import type { Database } from "../store/database.js";
-import { readDepths } from "../store/stats/queue-depth.js";
-import { type Backlog, backlogOf } from "./health.js";
+import type { Backlog } from "./health.js";
 
 const CHEAP_ROWS = 10_000;
 /** A million pending are thus counted at most every ten seconds. */
@@ -13,20 +11,20 @@ export class BacklogGauge {
   #reusableUntil = 0;
 
   constructor(
-    private readonly database: Database,
+    private readonly count: () => Promise<Backlog>,
     private readonly clock: Clock,
   ) {}
 
   read(): Promise<Backlog> {
-    if (!this.#latest || this.clock.now() >= this.#reusableUntil) this.#latest = this.#count();
+    if (!this.#latest || this.clock.now() >= this.#reusableUntil) this.#latest = this.#recount();
     return this.#latest;
   }
 
-  async #count(): Promise<Backlog> {
+  async #recount(): Promise<Backlog> {
     let pending = 0;
     this.#reusableUntil = Number.POSITIVE_INFINITY;
     try {
-      const backlog = backlogOf(await readDepths(this.database, this.clock.now()));
+      const backlog = await this.count();
       pending = backlog.pending;
       return backlog;
     } finally {
