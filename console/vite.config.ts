@@ -10,8 +10,6 @@ export default defineConfig({
   build: {
     outDir: "../dist/console",
     emptyOutDir: true,
-    // The Content-Security-Policy allows no data: URLs for fonts.
-    assetsInlineLimit: 0,
     license: { fileName: "licenses.txt" },
     // One small sheet, so that its order does not depend on which page came first.
     cssCodeSplit: false,

@@ -7,7 +7,7 @@ import { endpointName } from "../endpoints/naming.js";
 import { useTenantId } from "../session/use-tenant-id.js";
 import { counted } from "../text/format.js";
 import { periodStart } from "../text/periods.js";
-import { Select } from "../ui/choices.js";
+import { Choice, Select } from "../ui/choices.js";
 import { FieldGroup } from "../ui/fields.js";
 import { FormDialog } from "../ui/form-dialog.js";
 import { notify } from "../ui/toasts.js";
@@ -29,17 +29,22 @@ export function RecoverDialog({
     since: localTime(periodStart("24h", Date.now())),
     until: "",
   });
+  const [includesMissed, setIncludesMissed] = useState(false);
   const { id = "" } = enabled.find((endpoint) => endpoint.id === wanted) ?? enabled[0] ?? {};
 
   async function recover(): Promise<void> {
     const { since, until } = isoRange(range);
     if (!since) throw new FieldError("since", "Choose when the period starts.");
     const { deliveries } = await changing(
-      api().endpoints.recover(tenant, id, { since, until }, { timeoutMs: TIMEOUT_MS }),
+      api().endpoints.recover(
+        tenant,
+        id,
+        { since, until, include_missed: includesMissed },
+        { timeoutMs: TIMEOUT_MS },
+      ),
     );
-    if (deliveries === 0)
-      throw new FieldError("since", "No event in this period needs sending again.");
-    notify(`Sending ${counted(deliveries, "event")} again`);
+    if (deliveries === 0) throw new FieldError("since", "No event in this period needs sending.");
+    notify(`Sending ${counted(deliveries, "event")}`);
     onClose();
   }
 
@@ -61,6 +66,12 @@ export function RecoverDialog({
         />
       </FieldGroup>
       <RangeFields range={range} onChange={setRange} />
+      <Choice
+        label="Also send events that it never got"
+        hint="Such as those from while it was disabled, or before it was added."
+        checked={includesMissed}
+        onChange={setIncludesMissed}
+      />
     </FormDialog>
   );
 }

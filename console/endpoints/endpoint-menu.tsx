@@ -79,11 +79,10 @@ export function EndpointMenu({
           onClose={close}
         >
           <p>
-            Events that happen while it is disabled are never sent to it, even after you enable it
-            again.
+            It gets no events while it is disabled, and enabling it does not send them by itself.
           </p>
           <PendingWarning endpointId={endpoint.id}>
-            You can recover them once the endpoint is enabled again.
+            Once it is enabled again, you can recover those, and the events that it missed.
           </PendingWarning>
         </FormDialog>
       )}

@@ -12,6 +12,11 @@ import { Button } from "../ui/button.js";
 import { Callout } from "../ui/callout.js";
 import { notify } from "../ui/toasts.js";
 
+const WHY_DISABLED: Record<string, string> = {
+  gone: ", because your receiver answered 410 Gone",
+  failing: ", because it failed for days",
+};
+
 function Disabled({ endpoint }: { endpoint: Endpoint }): ReactNode {
   const tenant = useTenantId();
   const enable = useMutation({
@@ -23,11 +28,10 @@ function Disabled({ endpoint }: { endpoint: Endpoint }): ReactNode {
       Enable
     </Button>
   );
-  const why =
-    endpoint.disabled_reason === "gone" ? ", because your receiver answered 410 Gone" : "";
+  const why = WHY_DISABLED[endpoint.disabled_reason ?? ""] ?? "";
   return (
     <Callout tone="warn" title={`This endpoint is disabled${why}`} action={action}>
-      It gets no new events, and those that it misses are not sent later.
+      It gets no events. Those that it misses are sent only if you recover them after enabling it.
       {enable.error && <p role="alert">It could not be enabled. {messageOf(enable.error)}</p>}
     </Callout>
   );
@@ -49,7 +53,9 @@ export function Trouble({
       tone="bad"
       title={`${counted(health.consecutive_failures, "attempt")} in a row failed. ${cause}`}
     >
-      {remedy}
+      {remedy}{" "}
+      {endpoint.circuit === "open" &&
+        "Deliveries are held until a request succeeds, which a test can show at once."}
     </Callout>
   );
 }

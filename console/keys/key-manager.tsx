@@ -25,8 +25,8 @@ interface KeyManagerProps<Role extends string> extends KeyMaking<Role> {
   revoke(id: string): Promise<void>;
 }
 
-function keyName({ name, id }: Key): string {
-  return name?.trim() || `Key …${id.slice(-6)}`;
+function keyName({ name }: Key): string {
+  return name?.trim() || "Unnamed key";
 }
 
 function KeyTable({ keys, onRevoke }: { keys: Key[]; onRevoke(key: Key): void }): ReactNode {

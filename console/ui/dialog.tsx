@@ -29,7 +29,7 @@ export function Dialog({
       onOpenChange={() => isInsistent || onClose()}
     >
       <Base.Portal>
-        <Base.Backdrop className="backdrop" forceRender />
+        <Base.Backdrop className="backdrop" data-behind={shape} forceRender />
         <Base.Popup
           ref={popup}
           className={`dialog ${shape}`}

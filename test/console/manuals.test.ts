@@ -53,6 +53,7 @@ browserTest("Suparse: set up with headers and filters, then rotate while disable
   await field(page, "Name").fill("Finance");
   await tick(page, "checkbox", "task.failed");
   await tick(page, "checkbox", "Emails");
+  await field(page, "Waits between attempts").fill("1 day");
   await press(page, "Add header");
   await page.evaluate(
     `navigator.clipboard.writeText('{"Authorization": "Bearer gate", "Host": "x"}')`,
@@ -104,6 +105,7 @@ browserTest("Suparse: set up with headers and filters, then rotate while disable
   await confirm(page, "Rotate secret");
   const rotated = await takeSecret(page);
   receiver.respond = () => 200;
+  await finish("missed", "email");
   await press(page, "Enable");
   await sendTest(page, "answered 200");
   await follow(page, "Delivery history");
@@ -116,6 +118,13 @@ browserTest("Suparse: set up with headers and filters, then rotate while disable
   expect(redelivered.headers.authorization).toBe("Bearer gate");
   expect(await requestBody(page)).toBe((await receiver.nth(2)).body.toString());
   await page.keyboard.press("Escape");
+
+  await choose(page, "More actions", "Recover a period");
+  await confirm(page, "Recover");
+  await see(page, "No event in this period needs sending.");
+  await tick(page, "checkbox", "Also send events that it never got");
+  await confirm(page, "Recover");
+  expect((await receiver.nth(5)).json.data.task.id).toBe("missed");
 
   await finish("uploaded", "upload");
   await follow(page, "Troubleshoot");
@@ -170,7 +179,7 @@ browserTest(
     await field(page, "Thresholds").fill("60%, 80%");
     await tick(page, "checkbox", "Email a warning at each threshold");
     await confirm(page, "Save");
-    await see(page, "Warnings saved");
+    await see(page.getByRole("main"), "60%, 80%");
     expect(await api.ok("GET", `${tenant.path}/credit-settings`)).toMatchObject({
       thresholds: [60, 80],
       recipients: ["finance@example.com", "ops@example.com"],
@@ -247,6 +256,12 @@ browserTest(
     await expectRows(page, /Failed.*rejected/);
     await see(await openDelivery(page, /Failed/), "Your receiver ran into an error (HTTP 500).");
     await page.goBack();
+    await press(page, "Clear filters");
+    await expectRows(page, /rejected/, /captured/);
+    await page.getByLabel("Time").selectOption("Choose dates…");
+    await page.getByLabel("Until").fill("2020-01-01T09:30");
+    await confirm(page, "Apply");
+    await see(page, "No deliveries match");
 
     await report("a", { status: "captured" });
     await follow(page, "Troubleshoot");

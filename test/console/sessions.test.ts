@@ -4,6 +4,7 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { expect, onTestFinished } from "vitest";
+import { eventually } from "../support/api.js";
 import {
   accessibilityFaults,
   browserTest,
@@ -59,43 +60,50 @@ browserTest(
   },
 );
 
-browserTest("what was typed survives a wrong turn, and the end of a session", async () => {
-  const { api, tenant, receiver } = await startTenant();
-  const first = await api.ok("POST", `${tenant.path}/keys`, { role: "admin" });
-  const page = await newPage();
-  async function signIn(key: string) {
-    await page.getByLabel("API key").fill(key);
-    await press(page, "Sign in");
-  }
-  await page.goto(`${api.url}/console/`);
-  await signIn("not a key");
-  await see(page, "This key is wrong");
-  await signIn(` ${first.key} `);
+browserTest(
+  "what was typed survives a wrong turn, the end of a session, and a lost request",
+  async () => {
+    const { api, tenant, receiver } = await startTenant();
+    const first = await api.ok("POST", `${tenant.path}/keys`, { role: "admin" });
+    const page = await newPage();
+    async function signIn(key: string) {
+      await page.getByLabel("API key").fill(key);
+      await press(page, "Sign in");
+    }
+    await page.goto(`${api.url}/console/`);
+    await signIn("not a key");
+    await see(page, "This key is wrong");
+    await signIn(` ${first.key} `);
 
-  await startAdding(page, "Suparse", receiver.url);
-  expect(await page.evaluate("JSON.stringify([localStorage, sessionStorage])")).not.toContain(
-    first.key,
-  );
-  await follow(page, "Deliveries");
-  await see(page, "Discard your changes?");
-  await confirm(page, "Cancel");
-  await api.ok("DELETE", `${tenant.path}/keys/${first.id}`);
-  await press(page, "Add endpoint");
-  await see(page, "Your session has ended.");
-  await signIn((await tenant.newKey("admin")).key);
+    await startAdding(page, "Suparse", receiver.url);
+    expect(await page.evaluate("JSON.stringify([localStorage, sessionStorage])")).not.toContain(
+      first.key,
+    );
+    await follow(page, "Deliveries");
+    await see(page, "Discard your changes?");
+    await confirm(page, "Cancel");
+    await api.ok("DELETE", `${tenant.path}/keys/${first.id}`);
+    await press(page, "Add endpoint");
+    await see(page, "Your session has ended.");
+    await (await page.context().newPage()).goto(await consoleLink(tenant));
 
-  await press(page, "Add endpoint");
-  await takeSecret(page);
-  expect(await api.all(`${tenant.path}/endpoints`)).toMatchObject([
-    { url: receiver.url, profile: "suparse" },
-  ]);
+    await page.route(/endpoints$/, (route) => route.abort(), { times: 1 });
+    await press(page, "Add endpoint");
+    await see(page, "The server did not answer.");
 
-  await api.ok("DELETE", tenant.path);
-  await see(page, "Your session has ended.");
-  await signIn((await (await api.newTenant("other")).newKey("admin")).key);
-  await see(page, "No endpoints yet");
-  expect(await page.content()).not.toContain(receiver.url);
-});
+    await press(page, "Add endpoint");
+    await takeSecret(page);
+    expect(await api.all(`${tenant.path}/endpoints`)).toMatchObject([
+      { url: receiver.url, profile: "suparse" },
+    ]);
+
+    await api.ok("DELETE", tenant.path);
+    await see(page, "Your session has ended.");
+    await signIn((await (await api.newTenant("other")).newKey("admin")).key);
+    await see(page, "No endpoints yet");
+    expect(await page.content()).not.toContain(receiver.url);
+  },
+);
 
 browserTest("a reader gets no control that changes anything", async () => {
   const { api, tenant, receiver } = await startTenant(() => 400);
@@ -216,8 +224,22 @@ browserTest("a platform brands it in any colour, and embeds it", async () => {
   await frame.getByRole("textbox", { name: "URL" }).fill(receiver.url);
   await press(frame, "Add endpoint");
   await press(frame, "Copy secret");
-  await frame.getByText("Copied").waitFor();
-  expect(await page.evaluate("navigator.clipboard.readText()")).toBe(
-    await frame.getByLabel("New secret").innerText(),
+  const secret = await frame.getByLabel("New secret").innerText();
+  await eventually(async () =>
+    expect(await page.evaluate("navigator.clipboard.readText()")).toBe(secret),
   );
+});
+
+browserTest("it works behind a proxy that serves it under a path", async () => {
+  const { tenant } = await startTenant();
+  const page = await newPage();
+  await page.route("**/*", async (route) => {
+    const url = route.request().url();
+    if (!url.includes("/hooks/")) return route.fulfill({ status: 404 });
+    return route.fulfill({ response: await route.fetch({ url: url.replace("/hooks/", "/") }) });
+  });
+  await page.goto((await consoleLink(tenant)).replace("/console/", "/hooks/console/?from=mail"));
+  await see(page, "No endpoints yet");
+  expect(page.url()).toMatch(/\/hooks\/console\/#\/tenants\/acme\/endpoints$/);
+  await page.unrouteAll({ behavior: "ignoreErrors" });
 });
