@@ -8,6 +8,12 @@ interface VerdictProps {
   endpoint: Endpoint | undefined;
 }
 
+function awaited(endpoint: Endpoint | undefined): string {
+  if (endpoint?.url === null) return "Waiting for your receiver to fetch it";
+  if (endpoint?.circuit === "open") return "Held until the endpoint stops failing";
+  return "No attempt has finished yet";
+}
+
 /** Why a delivery has not succeeded, and what to do. */
 export function Verdict({ delivery: { status, attempts }, endpoint }: VerdictProps): ReactNode {
   if (status === "succeeded") return null;
@@ -19,17 +25,7 @@ export function Verdict({ delivery: { status, attempts }, endpoint }: VerdictPro
     );
   }
   const last = attempts.at(-1);
-  if (!last)
-    return (
-      <Callout
-        tone="info"
-        title={
-          endpoint?.url === null
-            ? "Waiting for your receiver to fetch it"
-            : "No attempt has finished yet"
-        }
-      />
-    );
+  if (!last) return <Callout tone="info" title={awaited(endpoint)} />;
   const { cause, remedy } = explainFailure(last, endpoint);
   const isFinal = status === "failed";
   return (
