@@ -7,7 +7,13 @@ export default defineConfig({
   test: {
     globalSetup: ["test/support/global-setup.ts"],
     projects: [
-      { test: { ...timeouts, name: "main", include: ["src/**/*.test.ts", "console/**/*.test.ts", "test/**/*.test.ts"] } },
+      {
+        test: {
+          ...timeouts,
+          name: "main",
+          include: ["src/**/*.test.ts", "console/**/*.test.ts", "test/**/*.test.ts"],
+        },
+      },
       {
         // The API suite again, with every service on PostgreSQL.
         test: {

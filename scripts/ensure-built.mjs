@@ -14,6 +14,8 @@ const sources = SOURCE_FOLDERS.flatMap((folder) =>
 
 if (changedAt("node_modules/.package-lock.json") < changedAt("package-lock.json")) {
   execSync("npm ci --include=dev", { stdio: "inherit" });
-} else if ([...sources, ...SOURCE_FILES].some((file) => changedAt(file) > changedAt("dist/.built"))) {
+} else if (
+  [...sources, ...SOURCE_FILES].some((file) => changedAt(file) > changedAt("dist/.built"))
+) {
   execSync("npm run build", { stdio: "inherit" });
 }
