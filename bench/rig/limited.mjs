@@ -1,7 +1,8 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { json } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
-import { largestBurst } from "../../test/support/bursts.js";
-import type { Node } from "./node.js";
-import { mustCall, serveLoopback } from "./traffic.js";
+import { largestBurst } from "./test-support.mjs";
 
 const RATE = 40;
 const CAP = 3;
@@ -9,12 +10,23 @@ const RESOURCES = ["a", "b", "c", "d"];
 /** All publishers together stay a little above the rate, so that there is always a backlog. */
 const PAUSE_MS = 80;
 
+/** A receiver that parses each event, and leaves the answer to `onEvent`. */
+async function serveLoopback(onEvent) {
+  const server = createServer(async (request, response) => {
+    const event = await json(request).catch(() => undefined);
+    if (event) onEvent(event, response);
+  });
+  server.keepAliveTimeout = 0;
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  return `http://127.0.0.1:${server.address().port}/`;
+}
+
 /** A tenant with an ordered, a paced and a capped endpoint, whose receivers judge what they see. */
-export async function startLimitedTenant(nodes: Node[]) {
+export async function startLimitedTenant(nodes) {
   const published = new Map(RESOURCES.map((resource) => [resource, 0]));
   const acknowledged = new Map(published);
-  const [paced, capped] = [new Set<string>(), new Set<string>()];
-  const times: number[] = [];
+  const [paced, capped] = [new Set(), new Set()];
+  const times = [];
   let [requests, outOfOrder, open, mostOpen] = [0, 0, 0, 0];
 
   const endpoints = [
@@ -51,27 +63,26 @@ export async function startLimitedTenant(nodes: Node[]) {
       }),
     },
   ];
-  await mustCall(nodes[0], "PUT", "/tenants/limited", "{}");
+  await nodes[0].api("PUT", "/tenants/limited", "{}");
   for (const endpoint of endpoints) {
-    await mustCall(nodes[0], "POST", "/tenants/limited/endpoints", JSON.stringify(endpoint));
+    await nodes[0].api("POST", "/tenants/limited/endpoints", endpoint);
   }
 
   /** Each event goes to the next node, once the one before it has been accepted. */
-  async function publishTo(resource: string, isOver: () => boolean) {
+  async function publishTo(resource, isOver) {
     for (let [number, calls] = [0, 0]; !isOver(); published.set(resource, ++number)) {
       const body = JSON.stringify({ type: "limited", resource_id: resource, data: { number } });
-      const key = { "idempotency-key": `${resource}${number}` };
+      const key = `${resource}${number}`;
       for (let status = 0; status !== 202; await sleep(PAUSE_MS)) {
         const node = nodes[calls++ % nodes.length];
-        const call = node.call("POST", "/api/v1/tenants/limited/events", body, key, 1000);
-        status = (await call.catch(() => undefined))?.status ?? 0;
+        status = (await node.tryToPublish("limited", body, key, 1000))?.status;
       }
     }
   }
 
-  const total = (counts: Map<string, number>) => [...counts.values()].reduce((a, b) => a + b);
+  const total = (counts) => [...counts.values()].reduce((a, b) => a + b);
   return {
-    publish: (isOver: () => boolean) => Promise.all(RESOURCES.map((it) => publishTo(it, isOver))),
+    publish: (isOver) => Promise.all(RESOURCES.map((it) => publishTo(it, isOver))),
     /** Prints what the receivers saw, and gives whether every promise held. */
     report() {
       const lost = 3 * total(published) - total(acknowledged) - paced.size - capped.size;

@@ -5,12 +5,17 @@ import { hash } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs } from "node:util";
 import pg from "pg";
-import { query, startCluster } from "../test/support/postgres-cluster.js";
-import { startRelay } from "../test/support/relay.js";
-import { startLimitedTenant } from "./rig/limited.js";
-import { startNode } from "./rig/node.js";
-import { addTenants, DATA, inParallel, startSink, TENANTS } from "./rig/traffic.js";
+import { createInstallation } from "./rig/installation.mjs";
+import { startLimitedTenant } from "./rig/limited.mjs";
+import { invoices } from "./rig/payloads.mjs";
+import { cleanUp } from "./rig/processes.mjs";
+import { startReceiver } from "./rig/receiver.mjs";
+import { addTenants, tenantIds } from "./rig/tenants.mjs";
+import { startRelay } from "./rig/test-support.mjs";
+import { range } from "./rig/timing.mjs";
 
+const TENANTS = tenantIds();
+const [DATA] = invoices(1, 1024);
 const PUBLISHERS = 256;
 /** The load is paced to last about as long as one series of faults. */
 const SERIES_MS = 40_000;
@@ -28,24 +33,23 @@ const wanted = Number(flags.events);
 if (!(wanted >= 1)) throw new Error("--events must be a number above 0.");
 
 let draws = 0;
-const below = (limit: number) =>
+const below = (limit) =>
   hash("sha256", `${flags.seed} ${draws++}`, "buffer").readUInt32BE() % limit;
 
-const cluster = await startCluster({ max_wal_size: "2GB" });
+const receiver = await startReceiver();
+const installation = await createInstallation({ store: "postgres", receiver });
+const { cluster } = installation;
 const relays = await Promise.all([0, 1, 2].map(() => startRelay(cluster.url)));
-const nodes = await Promise.all(relays.map(({ url }) => startNode(url)));
+const nodes = await Promise.all(relays.map(({ url }) => installation.start({ databaseUrl: url })));
 const platform = new pg.Pool({ connectionString: cluster.url, max: 4 }).on("error", () => {});
-const arrivals = new Map<string, number>();
-const accepted = new Set<string>();
-const sink = await startSink(
-  (id) => arrivals.set(id, (arrivals.get(id) ?? 0) + 1),
-  () => arrivals.size % 50,
-);
-await addTenants(nodes[0], sink);
+const accepted = new Set();
+// Slow answers keep attempts in flight when a fault comes.
+await addTenants(nodes[0], receiver, { manner: "slow" });
 const limited = await startLimitedTenant(nodes);
 
-const FAULTS: Record<string, (index: number) => Promise<void>> = {
+const FAULTS = {
   async "kill -9"(index) {
+    nodes[index].assertRunning();
     await nodes[index].kill();
     await sleep(below(2000));
     await nodes[index].start();
@@ -89,7 +93,7 @@ async function causeFaults() {
 const avoidedUntil = nodes.map(() => 0);
 
 /** The event's id, or nothing if the call has to be made again. One in ten uses the outbox. */
-async function tryToPublish(number: number, attempt: number): Promise<string | undefined> {
+async function tryToPublish(number, attempt) {
   const [tenant, key] = [TENANTS[number % TENANTS.length], `key-${number}`];
   if (Math.floor(number / TENANTS.length) % 10 === 0) {
     const text = "SELECT waybill.publish($1, 'chaos', $2, idempotency_key => $3) AS id";
@@ -98,9 +102,7 @@ async function tryToPublish(number: number, attempt: number): Promise<string | u
   const [index, calledAt] = [(number + attempt) % nodes.length, performance.now()];
   if (calledAt < avoidedUntil[index]) return undefined;
   const body = `{"type":"chaos","data":${DATA}}`;
-  const answer = await nodes[index]
-    .call("POST", `/api/v1/tenants/${tenant}/events`, body, { "idempotency-key": key }, 2000)
-    .catch(() => undefined);
+  const answer = await nodes[index].tryToPublish(tenant, body, key, 2000);
   if (!answer || answer.status === 503) {
     avoidedUntil[index] = performance.now() + 2 * (performance.now() - calledAt);
     return undefined;
@@ -125,7 +127,10 @@ async function publish() {
   }
 }
 
-const publishing = Promise.all([inParallel(PUBLISHERS, publish), limited.publish(() => isOver)]);
+const publishing = Promise.all([
+  Promise.all(range(PUBLISHERS).map(publish)),
+  limited.publish(() => isOver),
+]);
 await causeFaults();
 isOver = true;
 await publishing;
@@ -136,16 +141,19 @@ const COUNTS = `
       AS succeeded,
     ((SELECT count(*) FROM waybill.pending) + (SELECT count(*) FROM waybill.outbox))::int AS waiting`;
 const giveUpAt = performance.now() + SETTLING_MS;
-let [counts] = await query(cluster.url, COUNTS);
+let [counts] = await installation.sql(COUNTS);
 while (counts.waiting > 0 && performance.now() < giveUpAt) {
   await sleep(500);
-  [counts] = await query(cluster.url, COUNTS);
+  [counts] = await installation.sql(COUNTS);
 }
-await Promise.all(nodes.map((node) => node.kill()));
-await cluster.remove();
+for (const node of nodes) node.assertRunning();
+const requests = await receiver.takeLog();
+const arrivals = requests.filter(({ status }) => status === 204);
+const arrived = new Set(arrivals.map(({ id }) => id.match(/[\da-f]{8}(-[\da-f]+){4}/)[0]));
+await cleanUp();
 
-const lost = [...accepted].filter((id) => !arrivals.has(id)).length;
-const duplicates = [...arrivals.values()].reduce((sum, count) => sum + count - 1, 0);
+const lost = [...accepted].filter((id) => !arrived.has(id)).length;
+const duplicates = requests.length - arrived.size;
 console.log(
   `seed ${flags.seed}: ${accepted.size} accepted, ${lost} lost, ${duplicates} duplicates`,
 );
