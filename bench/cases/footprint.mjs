@@ -32,7 +32,6 @@ export const memory = {
   needs: "backlog",
   async run(context) {
     const node = await context.filled.installation.start();
-    await context.filled.blackHole.untilHolding(1);
     await sleep(2000 * context.seconds);
     context.atMost("idle", node.residentMegabytes(), IDLE_MEGABYTES, " MB");
     const { throughput } = loadOn(node, context);
