@@ -5,6 +5,8 @@ const FREE_GROWTH = 64;
 const WINDOW_MS = 20;
 /** At this many requests in a window, a wait for a connection is short. */
 const BRISK = 64;
+/** One slow window may only mean that the loop was busy with other work. */
+const WINDOWS_HELD = 3;
 const BUSY_LOOP = 0.75;
 
 /**
@@ -15,7 +17,7 @@ const BUSY_LOOP = 0.75;
 export class GrowthBrake {
   #window: EventLoopUtilization | undefined;
   #requests = 0;
-  #wasBrisk = false;
+  #windowsLeft = 0;
   #hasCaughtUp = false;
   #isReceiverTheLimit = false;
 
@@ -30,7 +32,7 @@ export class GrowthBrake {
   }
 
   holds(connections: number): boolean {
-    const isBrisk = this.#wasBrisk || this.#requests >= BRISK;
+    const isBrisk = this.#windowsLeft > 0 || this.#requests >= BRISK;
     return connections >= FREE_GROWTH && isBrisk && !this.#isReceiverTheLimit;
   }
 
@@ -41,12 +43,13 @@ export class GrowthBrake {
 
   #endWindow(): void {
     const { utilization } = performance.eventLoopUtilization(this.#window);
-    this.#wasBrisk = this.#requests >= BRISK;
-    this.#isReceiverTheLimit = this.#wasBrisk && !this.#hasCaughtUp && utilization < BUSY_LOOP;
+    this.#windowsLeft = this.#requests >= BRISK ? WINDOWS_HELD : this.#windowsLeft - 1;
+    this.#isReceiverTheLimit =
+      this.#windowsLeft > 0 && !this.#hasCaughtUp && utilization < BUSY_LOOP;
     this.#requests = 0;
     this.#hasCaughtUp = false;
     this.#window = undefined;
-    if (this.#wasBrisk) this.#startWindow();
+    if (this.#windowsLeft > 0) this.#startWindow();
     this.onWindowEnd();
   }
 }
