@@ -1,6 +1,8 @@
 export interface BatcherOptions<Item> {
   /** How long a batch gathers items before it starts. Without it, until the event loop turns. */
   lingerMs?: number;
+  /** While items keep coming, a batch lingers again and again, up to this long in all. */
+  maxLingerMs?: number;
   /** How many batches may run at once. */
   parallel?: number;
   /** A batch takes items until their weights reach `maxWeight`. */
@@ -43,8 +45,17 @@ export class Batcher<Item> {
   #schedule(lingerMs = 0): void {
     if (this.#scheduled || this.#running === (this.options.parallel ?? 1)) return;
     this.#scheduled = true;
-    if (lingerMs > 0) setTimeout(this.#run, lingerMs);
+    if (lingerMs > 0) this.#linger(lingerMs, performance.now() + (this.options.maxLingerMs ?? 0));
     else setImmediate(this.#run);
+  }
+
+  #linger(lingerMs: number, until: number): void {
+    const lengthBefore = this.#waiting.length;
+    setTimeout(() => {
+      const isGrowing = this.#waiting.length > lengthBefore;
+      if (isGrowing && performance.now() < until) this.#linger(lingerMs, until);
+      else void this.#run();
+    }, lingerMs);
   }
 
   readonly #run = async (): Promise<void> => {

@@ -8,8 +8,9 @@ import type { Lane } from "./lane.js";
 import type { Membership } from "./membership.js";
 import type { Attempted, Results } from "./results.js";
 
-/** Results that wait this long share the pages that they write to. */
-const LINGER_MS = 15;
+/** Results that wait for each other share the pages that they write to. */
+const LINGER_MS = 10;
+const MAX_LINGER_MS = 100;
 const OUTAGE_PAUSE_MS = 250;
 
 /** The end of a claim: an attempt's result, or a delivery handed back untried. */
@@ -32,6 +33,7 @@ export interface RecorderParts {
 export class Recorder {
   readonly #batches = new Batcher<Entry>((entries) => this.#end(entries), {
     lingerMs: LINGER_MS,
+    maxLingerMs: MAX_LINGER_MS,
     maxWeight: 2000,
   });
   /** The next delivery of a line waits for these, so they do not linger. */
