@@ -29,10 +29,7 @@ export function toRefusal(error: unknown, requestId: string, log: Log): Refusal 
       "The database is away or its disk is full. Try again; an idempotency key makes that safe.";
     return new Refusal(503, "storage_unavailable", message, 1);
   }
-  const { code, statusCode = 500 } = error as FastifyError;
-  if (code === "FST_ERR_CTP_INVALID_MEDIA_TYPE") {
-    return new Refusal(415, "unsupported_media_type", "Content-Type is not a valid media type.");
-  }
+  const { statusCode = 500 } = error as FastifyError;
   if (statusCode < 500) {
     return new Refusal(
       statusCode,

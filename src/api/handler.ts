@@ -13,10 +13,13 @@ import { isValid, rawShapeOf, validated, validatedQuery } from "./validation.js"
 const DEFAULT_MAX_BODY_BYTES = 64 * 1024;
 
 type Params = Call<unknown, unknown>["params"];
+const PARAMS = ["tenant", "id"] as const;
 
 /** A malformed id names nothing, so it is a 404. Only a PUT, which would create it, says why. */
 function checkedParams(route: Route, given: Partial<Params>): Params {
-  for (const [name, value] of Object.entries(given)) {
+  for (const name of PARAMS) {
+    const value = given[name];
+    if (value === undefined) continue;
     const schema = name === "tenant" ? TenantId : (route.id ?? PlatformId);
     if (route.method === "PUT") validated(schema, value, `The ${name} in the path`);
     else if (!isValid(schema, value)) {
@@ -46,17 +49,18 @@ export function handlerFor(
   route: Route,
   services: Services,
   budget: BodyBudget,
-): (request: FastifyRequest, reply: FastifyReply) => Promise<FastifyReply> {
+): (request: FastifyRequest, reply: FastifyReply) => void {
   const rawShape = route.body && rawShapeOf(route.body);
 
-  return async (request, reply) => {
+  async function answer(request: FastifyRequest, reply: FastifyReply): Promise<void> {
     const caller = isKeyless(route) ? undefined : await authenticate(services, request);
     // Publishers are never limited, and so are spared the promise.
     if (caller?.tenantId) await services.limits.admit(caller);
     const given = request.params as Partial<Params>;
     if (caller) authorize(caller, route.roles, given.tenant);
     const params = checkedParams(route, given);
-    const query = validatedQuery(route.query ?? Nothing, request.query as object);
+    const hasQuery = route.query !== undefined || request.url.includes("?");
+    const query = hasQuery ? validatedQuery(route.query ?? Nothing, request.query as object) : {};
     const idempotencyKey = route.takesIdempotencyKey ? idempotencyKeyOf(request) : null;
 
     const source = new RequestBody(budget, route.maxBodyBytes ?? DEFAULT_MAX_BODY_BYTES);
@@ -72,9 +76,11 @@ export function handlerFor(
       }
       const call = { params, query: query as never, body, idempotencyKey, caller, request };
       send(reply, await route.handle(call as Call<never, unknown>, services));
-      return reply;
     } finally {
       source.release();
     }
-  };
+  }
+
+  // Given a promise, Fastify would add listeners to watch every answer to its end.
+  return (request, reply) => void answer(request, reply).catch((error) => reply.send(error));
 }

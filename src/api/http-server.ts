@@ -1,7 +1,7 @@
-import { randomUUID } from "node:crypto";
 import { type AddressInfo, isIPv6 } from "node:net";
 import Fastify, { type FastifyInstance, type FastifyReply, type FastifyRequest } from "fastify";
-import { MINUTE, SECOND } from "../base/clock.js";
+import { MINUTE, SECOND, systemClock } from "../base/clock.js";
+import { Ids } from "../base/ids.js";
 import type { Log } from "../base/log.js";
 import { Refusal } from "../base/refusal.js";
 import { SetupError } from "../base/setup-error.js";
@@ -31,13 +31,14 @@ function logRequest(log: Log, request: FastifyRequest, reply: FastifyReply): voi
 
 /** A server with no routes, whose every answer has a request id, a log line and our error form. */
 export function createHttpServer(log: Log, meters: Meters, trustProxy?: string[]): FastifyInstance {
+  const requestIds = new Ids(systemClock);
   let isStopping = false;
   const refuse = (error: unknown, request: FastifyRequest, reply: FastifyReply): void =>
     send(reply, refusalAnswer(toRefusal(error, request.id, log)));
 
   const app = Fastify({
     trustProxy: trustProxy?.length ? trustProxy : false,
-    genReqId: () => randomUUID(),
+    genReqId: () => requestIds.next(),
     requestTimeout: 10 * MINUTE,
     return503OnClosing: false,
     routerOptions: { maxParamLength: 16_384, ignoreTrailingSlash: true },
@@ -52,8 +53,9 @@ export function createHttpServer(log: Log, meters: Meters, trustProxy?: string[]
   });
 
   // A route reads its own body, once it knows who is calling.
-  app.removeAllContentTypeParsers();
-  app.addContentTypeParser("*", (_request, _payload, done) => done(null));
+  for (const method of ["POST", "PUT", "PATCH", "DELETE", "OPTIONS"]) {
+    app.addHttpMethod(method, { hasBody: false, overrideExisting: true });
+  }
 
   app.addHook("onRequest", (request, reply, done) => {
     reply.header("x-request-id", request.id);

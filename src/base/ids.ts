@@ -1,7 +1,11 @@
-import { randomUUID } from "node:crypto";
+import { randomBytes } from "node:crypto";
 import type { Clock } from "./clock.js";
 
-const HEX = Array.from({ length: 4096 }, (_, value) => value.toString(16).padStart(3, "0"));
+const DIGITS = Buffer.from("0123456789abcdef");
+/** Where the six digits of the count go, the lowest first, around the UUID's version and variant. */
+const COUNT_PLACES = [22, 21, 20, 17, 16, 15];
+const RANDOM_START = 24;
+const RANDOM_LENGTH = 12;
 const LATEST_TIME = 2 ** 48 - 1;
 
 function timePrefix(time: number): string {
@@ -14,21 +18,36 @@ function timePrefix(time: number): string {
  * needs neither a column nor an index for its creation time.
  */
 export class Ids {
+  /** Written in place: an id that is joined from pieces costs ten times the memory. */
+  readonly #text = Buffer.from("00000000-0000-7000-8000-000000000000");
   #time = 0;
-  #prefix = "";
   #count = 0;
+  #random = "";
+  #randomUsed = 0;
 
   constructor(private readonly clock: Clock) {}
 
   next(): string {
+    const text = this.#text;
     const now = this.clock.now();
-    if (now > this.#time || this.#count === 2 ** 24) {
+    if (now > this.#time || this.#count === 16 ** COUNT_PLACES.length) {
       this.#time = Math.max(now, this.#time + 1);
-      this.#prefix = timePrefix(this.#time);
+      text.write(timePrefix(this.#time), "latin1");
       this.#count = 0;
     }
-    const count = this.#count++;
-    return `${this.#prefix}7${HEX[count >> 12]}-8${HEX[count & 0xfff]}${randomUUID().slice(23)}`;
+    let count = this.#count++;
+    for (const place of COUNT_PLACES) {
+      text[place] = DIGITS[count & 0xf] as number;
+      count >>= 4;
+    }
+    if (this.#randomUsed === this.#random.length) {
+      this.#random = randomBytes(256 * RANDOM_LENGTH).toString("hex");
+      this.#randomUsed = 0;
+    }
+    for (let index = 0; index < RANDOM_LENGTH; index++) {
+      text[RANDOM_START + index] = this.#random.charCodeAt(this.#randomUsed++);
+    }
+    return text.toString("latin1");
   }
 }
 

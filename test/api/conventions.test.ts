@@ -17,11 +17,10 @@ describe("every answer", () => {
       await api.call("GET", "/nowhere"),
       await api.call("GET", "/tenants/%E0%A4%A"),
       await api.call("PUT", "/tenants/acme", "{"),
-      await api.call("PUT", "/tenants/acme", "{}", { "content-type": "not a type" }),
       await api.call("PUT", "/tenants/acme", "{}", { "content-encoding": "gzip" }),
       await api.call("GET", "/tenants", undefined, { "x-long": "x".repeat(20_000) }),
     ];
-    expect(answers.map(({ status }) => status)).toEqual([200, 401, 404, 400, 400, 415, 415, 431]);
+    expect(answers.map(({ status }) => status)).toEqual([200, 401, 404, 400, 400, 415, 431]);
     for (const { headers } of answers) {
       const id = headers.get("x-request-id");
       expect(id).toMatch(/^[\da-f-]{36}$/);
