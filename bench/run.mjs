@@ -18,7 +18,7 @@ const command = new Command("npm run bench --")
   .argument("[case...]", "cases, or groups such as yardstick; all by default")
   .addOption(new Option("--store <store>", "one database; both by default").choices(STORES))
   .option("--scale <factor>", "multiplies every size and duration", positive, 1)
-  .option("--rounds <count>", "rounds in a comparison; 3, and 7 in the yardstick", positive)
+  .option("--rounds <count>", "rounds in a comparison; 3, and 5 in the yardstick", positive)
   .option("--seconds <seconds>", "the length of a round", positive, 1)
   .option("--soak-minutes <minutes>", "the length of the soak", positive, 10)
   .option("--skip <case...>", "leaves these out", [])
@@ -93,7 +93,7 @@ const settings = {
   scaled: (size, least = 1) => Math.max(least, Math.round(size * flags.scale)),
   seconds: flags.seconds * flags.scale,
   rounds: Math.ceil(flags.rounds ?? 3),
-  yardstickRounds: Math.ceil(flags.rounds ?? 7),
+  yardstickRounds: Math.ceil(flags.rounds ?? 5),
   warmUps: flags.scale < 1 ? 1 : 3,
   soakMinutes: flags.soakMinutes * flags.scale,
 };

@@ -20,7 +20,9 @@ async function compare(name, context) {
   await alternate(throughputs, { rounds: warmUps, warmUps: 0 });
 
   const isLatency = name === "latency";
-  const measures = isLatency ? loads.map((load) => () => load.latency(1.5 * seconds)) : throughputs;
+  const measures = loads.map(
+    (load) => () => (isLatency ? load.latency : load.throughput)(1.5 * seconds),
+  );
   const medians = await alternate(measures, { rounds, warmUps: 1 });
   const [waybill, baseline] = medians.map(({ rate, p99 }) => rate ?? p99);
   const [what, ratio, unit] = isLatency

@@ -59,7 +59,7 @@ function group(name, index) {
 const title = "Speed beside the baseline: deliveries a second, and latency. Longer is better.";
 const height = TOP + names.length * GROUP;
 const lines = [
-  `<svg xmlns="http://www.w3.org/2000/svg" width="${WIDTH}" viewBox="0 0 ${WIDTH} ${height}" role="img">`,
+  `<svg xmlns="http://www.w3.org/2000/svg" width="${WIDTH}" height="${height}" viewBox="0 0 ${WIDTH} ${height}" role="img">`,
   `<title>${title}</title>`,
   `<style>${STYLE}\n</style>`,
   `<rect width="${WIDTH}" height="${height}" rx="8" class="paper"/>`,
