@@ -148,6 +148,24 @@ describe.skipIf(!hasPostgres)("waybill.publish", () => {
     await expect(session.query("SELECT FROM waybill.outbox")).rejects.toThrow("permission denied");
   });
 
+  it("never runs a caller's own cast, which would have Waybill's rights", async () => {
+    const { url, receiver } = await setUp();
+    const user = await createUser(url);
+    await query(
+      url,
+      `GRANT USAGE ON SCHEMA waybill TO ${user.name};
+       GRANT EXECUTE ON FUNCTION waybill.publish TO ${user.name}`,
+    );
+    const session = await openSession(user.url);
+    await session.query(`
+      CREATE TYPE pg_temp.own AS ENUM ('{"by":"its text"}');
+      CREATE FUNCTION pg_temp.to_text(pg_temp.own) RETURNS text LANGUAGE sql
+        AS $$ SELECT json_build_object('by', current_user)::text $$;
+      CREATE CAST (pg_temp.own AS text) WITH FUNCTION pg_temp.to_text(pg_temp.own);
+      SELECT waybill.publish('acme', 'a', '{"by":"its text"}'::pg_temp.own)`);
+    expect((await receiver.nth(1)).json.data).toEqual({ by: "its text" });
+  });
+
   it("names the cause of a refusal", async () => {
     const { session, sent } = await setUp();
     const refusals: [Arguments, string, RegExp][] = [

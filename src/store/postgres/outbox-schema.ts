@@ -48,7 +48,7 @@ const CHECK_DATA = String.raw`
     brackets text;
     cause text;
   BEGIN
-    IF written IS NULL OR NOT starts_with(written, '{') THEN
+    IF NOT starts_with(written, '{') THEN
       RAISE invalid_parameter_value USING MESSAGE = 'data must be a JSON object, such as {"id": 1}.';
     END IF;
     IF octet_length(written) > ${MAX_DATA_MIB * 2 ** 20} THEN
@@ -91,7 +91,10 @@ const NEW_ID = `
       || right(gen_random_uuid()::text, 17);
   END $$;`;
 
-/** `anycompatible` takes a plain literal as text, and also json, with no cast and no overload. */
+/**
+ * `anycompatible` takes a plain literal as text, and also json, with no cast and no overload. So
+ * `data` may be of the caller's own type, and is never cast: that could run the caller's code as us.
+ */
 const PUBLISH = String.raw`
   CREATE FUNCTION waybill.publish(
     tenant text, type text, data anycompatible,
@@ -101,7 +104,7 @@ const PUBLISH = String.raw`
   SET enable_seqscan = off SET jit = off
   AS $$
   DECLARE
-    written text := btrim(data::text, E' \t\r\n');
+    written text := btrim(format('%s', data), E' \t\r\n');
     bytes bytea;
     owner bigint;
     first record;
