@@ -1,7 +1,7 @@
 import type { ChoreDefinition } from "../base/chore.js";
 import { type Clock, DAY, MINUTE, SECOND } from "../base/clock.js";
 import { firstIdAt } from "../base/ids.js";
-import type { Database } from "../store/database.js";
+import { Conflict, type Database } from "../store/database.js";
 import { eraseExpired, readOldEvents } from "../store/erasure.js";
 import { EVENTS_PER_READ, inSmallSteps } from "./erase-step.js";
 
@@ -18,7 +18,10 @@ async function sweep(database: Database, cutoff: number, signal: AbortSignal): P
     for (const step of inSmallSteps(events.filter(({ expired }) => expired))) {
       const [first, last] = [step[0], step.at(-1)];
       if (!first || !last || signal.aborted) break;
-      await database.commit(eraseExpired(first.id, last.id, cutoff));
+      await database.commit(eraseExpired(first.id, last.id, cutoff)).catch((error: unknown) => {
+        // The next sweep judges these events again.
+        if (!(error instanceof Conflict)) throw error;
+      });
       hasErased = true;
     }
     const lastOfFullRead = events[EVENTS_PER_READ - 1];

@@ -1,6 +1,6 @@
 import type { Bulk, Database, Query, Step } from "./database.js";
 import { releaseBehind } from "./lines.js";
-import { sql } from "./sql.js";
+import { required, sql } from "./sql.js";
 
 /** Every table whose rows belong to an event, by `event_id`, and go with it. */
 const EVENT_TABLES = [
@@ -79,17 +79,22 @@ export function readOldEvents(
     ORDER BY e.id LIMIT ${limit}`);
 }
 
-/** Judges each event again, since a redelivery may have come after it was read. */
+/**
+ * Judges each event again, since a redelivery may have come after it was read. PostgreSQL does not
+ * show the deletion one that commits while it runs, so the next step looks for that, and conflicts.
+ */
 export function eraseExpired(firstId: string, lastId: string, cutoff: number): Step[] {
+  const orphans = (name: string): Query => sql`
+    ${table(name)} AS part WHERE part.event_id BETWEEN ${firstId} AND ${lastId}
+      AND ${isNone(sql`waybill.events WHERE id = part.event_id`)}`;
   return [
     sql`
       DELETE FROM waybill.events AS e
       WHERE e.id BETWEEN ${firstId} AND ${lastId} AND ${hasExpired(cutoff)}`,
-    ...EVENT_TABLES.map(
-      (name) => sql`
-        DELETE FROM ${table(name)} AS part WHERE part.event_id BETWEEN ${firstId} AND ${lastId}
-          AND ${isNone(sql`waybill.events WHERE id = part.event_id`)}`,
-    ),
+    required(sql`
+      SELECT 1 WHERE ${isNone(orphans("pending"))}
+        AND ${isNone(sql`${orphans("finished")} AND finished_at > ${cutoff}`)}`),
+    ...EVENT_TABLES.map((name) => sql`DELETE FROM ${orphans(name)}`),
   ];
 }
 

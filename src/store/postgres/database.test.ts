@@ -8,8 +8,18 @@ import {
 } from "../../../test/support/postgres.js";
 import { query } from "../../../test/support/postgres-cluster.js";
 import { startRelay } from "../../../test/support/relay.js";
-import { addTenant } from "../../../test/support/rows.js";
+import {
+  addDeliveries,
+  addEndpoint,
+  addTenant,
+  ids,
+  resultOf,
+} from "../../../test/support/rows.js";
 import { Conflict, StorageUnavailable } from "../database.js";
+import { eraseExpired } from "../erasure.js";
+import { checkEvents, readEvent } from "../events.js";
+import { insertPending } from "../queue.js";
+import { recordResults } from "../results.js";
 import { sql } from "../sql.js";
 import { outdateTenant, readTenants } from "../tenants.js";
 import { PostgresDatabase } from "./database.js";
@@ -59,6 +69,31 @@ describe.skipIf(!hasPostgres)("PostgreSQL", () => {
     expect(await probe).toBeInstanceOf(StorageUnavailable);
     relay.unmute();
     expect(await readTenants(database, ["acme"])).toHaveLength(1);
+  });
+
+  test("retention spares an event whose redelivery commits while it is being erased", async () => {
+    const url = await freshDatabase();
+    const database = await openTestPostgres(url);
+    const endpoint = await addEndpoint(database, await addTenant(database));
+    const [first] = await addDeliveries(database, endpoint, [{}]);
+    const { tenantRef, eventId } = first;
+    await database.commit(recordResults([resultOf(first, "failed", 100)]));
+    const gate = await openSession(url);
+    await gate.query("SELECT pg_advisory_lock(1)");
+    const redelivery = database.commit([
+      checkEvents([eventId]),
+      insertPending([{ ...first, id: ids.next() }]),
+      sql`SELECT pg_advisory_xact_lock(1)`,
+    ]);
+    await untilBlocked(url, 1);
+    const erasure = database.commit(eraseExpired(eventId, eventId, 200)).catch((error) => error);
+    await untilBlocked(url, 2);
+    await gate.query("SELECT pg_advisory_unlock(1)");
+    await redelivery;
+
+    expect(await erasure).toBeInstanceOf(Conflict);
+    expect(await readEvent(database, tenantRef, eventId)).toBeDefined();
+    expect(await query(url, "SELECT FROM waybill.pending")).toHaveLength(1);
   });
 
   test("a deadlock is a conflict for one side", async () => {
