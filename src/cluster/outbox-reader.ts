@@ -84,7 +84,7 @@ export class OutboxReader {
     const rows = await readOutbox(this.parts.database, share, isFull ? START : this.#lastId);
     const tookMs = performance.now() - startedAt;
     if (isFull && tookMs > SLOW_READ_MS)
-      this.#nextFullReadAt = startedAt + Math.min(5 * tookMs, LONGEST_GAP_MS);
+      this.#nextFullReadAt = startedAt + tookMs + Math.min(5 * tookMs, LONGEST_GAP_MS);
     this.#lastId = rows.at(-1)?.id ?? this.#lastId;
     return rows;
   }

@@ -92,3 +92,6 @@ export class Conflict extends Error {}
 
 /** The disk is full or the database is away. A commit that ends so may still have been applied. */
 export class StorageUnavailable extends Error {}
+
+/** The database gave a statement up because it ran past its time. */
+export class TooSlow extends StorageUnavailable {}

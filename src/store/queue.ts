@@ -1,5 +1,6 @@
 import type { Bulk, Database, Lookup, Step, Value } from "./database.js";
 import type { Condition } from "./endpoints.js";
+import { readQueue } from "./read-queue.js";
 import { sql } from "./sql.js";
 
 export type DeliveryKind = "first" | "test" | "redelivery" | "recovery";
@@ -186,7 +187,7 @@ export function readNewestDue(
 /** Jumps through the index from endpoint to endpoint, so a backlog's length costs nothing. */
 export function readBacklogs(database: Database): Promise<Backlog[]> {
   const unclaimed = sql`FROM waybill.pending WHERE claim = ${UNCLAIMED}`;
-  return database.read(sql`
+  const query = sql`
     WITH RECURSIVE waiting (ref) AS (
       SELECT min(endpoint_ref) ${unclaimed}
       UNION ALL
@@ -199,5 +200,6 @@ export function readBacklogs(database: Database): Promise<Backlog[]> {
       CASE WHEN (SELECT min(epoch) ${unclaimed} AND endpoint_ref = e.ref) < e.epoch
         THEN 1 ELSE 0 END AS "hasCancelled"
     FROM waiting CROSS JOIN waybill.endpoints e CROSS JOIN waybill.tenants t
-    WHERE e.ref = waiting.ref AND t.ref = e.tenant_ref AND t.erased_at IS NULL`);
+    WHERE e.ref = waiting.ref AND t.ref = e.tenant_ref AND t.erased_at IS NULL`;
+  return readQueue(database, query);
 }

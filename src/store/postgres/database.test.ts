@@ -15,15 +15,17 @@ import {
   ids,
   resultOf,
 } from "../../../test/support/rows.js";
+import { firstIdAt } from "../../base/ids.js";
 import { Conflict, StorageUnavailable } from "../database.js";
 import { eraseExpired } from "../erasure.js";
 import { checkEvents, readEvent } from "../events.js";
-import { insertPending } from "../queue.js";
+import { insertPending, readBacklogs } from "../queue.js";
 import { recordResults } from "../results.js";
 import { sql } from "../sql.js";
 import { outdateTenant, readTenants } from "../tenants.js";
 import { PostgresDatabase } from "./database.js";
 import { connectionConfig } from "./open.js";
+import { readOutbox } from "./outbox.js";
 
 const PATIENTLY = { timeout: 60_000 };
 
@@ -94,6 +96,27 @@ describe.skipIf(!hasPostgres)("PostgreSQL", () => {
     expect(await erasure).toBeInstanceOf(Conflict);
     expect(await readEvent(database, tenantRef, eventId)).toBeDefined();
     expect(await query(url, "SELECT FROM waybill.pending")).toHaveLength(1);
+  });
+
+  test("waiting work is found even when that takes longer than a quick read may", async () => {
+    const url = await freshDatabase();
+    const setUp = await openTestPostgres(url);
+    await addDeliveries(setUp, await addEndpoint(setUp, await addTenant(setUp)), [{}]);
+    const obstacle = await openSession(url);
+    await obstacle.query("SELECT waybill.publish('acme', 'a', '{}')");
+    await obstacle.query("BEGIN; LOCK waybill.pending, waybill.outbox");
+    const database = new PostgresDatabase(setUp.config, { patienceMs: 2000 });
+    onTestFinished(() => database.close());
+    const found = Promise.all([
+      readBacklogs(database),
+      readOutbox(database, { index: 0, count: 1 }, firstIdAt(0)),
+    ]);
+    const overdue = `
+      SELECT FROM pg_stat_activity WHERE datname = current_database()
+        AND wait_event_type = 'Lock' AND query_start < now() - interval '2.5 s'`;
+    await vi.waitFor(async () => expect(await query(url, overdue)).toHaveLength(2), PATIENTLY);
+    await obstacle.query("ROLLBACK");
+    expect(await found).toMatchObject([[{ tenantId: "acme" }], [{ tenantId: "acme" }]]);
   });
 
   test("a deadlock is a conflict for one side", async () => {

@@ -1,10 +1,11 @@
 import pg from "pg";
-import { Conflict, StorageUnavailable } from "../database.js";
+import { Conflict, StorageUnavailable, TooSlow } from "../database.js";
 
 /** A unique violation, a serialisation failure (which `waybill.require` raises) and a deadlock. */
 const CONFLICTS = /^(23505|40001|40P01)$/;
 /** Connections, resources, shutdowns and timeouts, I/O, a lock not had, and a standby's refusal. */
 const OUTAGES = /^(08|53|57|58|55P03|25006)/;
+const TIMED_OUT = "57014";
 
 /** Whether the server refused a statement, and the connection is as good as before. */
 export function isRefusal(error: unknown): error is pg.DatabaseError {
@@ -18,7 +19,9 @@ export function reasonOf(error: unknown): string {
 }
 
 export function outage(error: unknown): StorageUnavailable {
-  return new StorageUnavailable(`PostgreSQL is unavailable: ${reasonOf(error)}`);
+  const message = `PostgreSQL is unavailable: ${reasonOf(error)}`;
+  const hasTimedOut = error instanceof pg.DatabaseError && error.code === TIMED_OUT;
+  return hasTimedOut ? new TooSlow(message) : new StorageUnavailable(message);
 }
 
 /** Keeps only the message: the driver's error may quote a row in its other members. */

@@ -1,5 +1,6 @@
 import type { Refusal } from "../../base/refusal.js";
 import type { Bulk, Database, Step } from "../database.js";
+import { readQueue } from "../read-queue.js";
 import { and, required, sql } from "../sql.js";
 import { bigints } from "./nodes.js";
 
@@ -51,7 +52,7 @@ export function readOutbox(
   share: Share,
   afterId: string,
 ): Promise<OutboxRow[]> {
-  return database.read(sql`
+  const query = sql`
     SELECT o.id, tenant_ref AS "tenantRef", type, resource_id AS "resourceId",
       idempotency_key AS "idempotencyKey", data,
       (SELECT id FROM waybill.tenants WHERE ref = tenant_ref AND erased_at IS NULL) AS "tenantId"
@@ -59,7 +60,8 @@ export function readOutbox(
       SELECT *, sum(length(data)) OVER (ORDER BY id ROWS UNBOUNDED PRECEDING) - length(data) AS ahead
       FROM waybill.outbox WHERE id > ${afterId} AND tenant_ref % ${share.count} = ${share.index}
       ORDER BY id LIMIT ${MOST_ROWS}
-    ) o WHERE ahead < ${MOST_BYTES} ORDER BY o.id`);
+    ) o WHERE ahead < ${MOST_BYTES} ORDER BY o.id`;
+  return readQueue(database, query);
 }
 
 /** Conflicts if another node has taken a row, or if its tenant's id may mean another tenant now. */
