@@ -257,6 +257,38 @@ describe.skipIf(!hasPostgres)("waybill.publish", () => {
     expect(await sent()).toEqual([id, other.id].sort());
   });
 
+  it("gives one id to short transactions that race for a key", async () => {
+    const { url, session, sent } = await setUp();
+    const second = await openSession(url);
+    // A pause lasts until the first transaction ends, however slow this machine is.
+    await query(
+      url,
+      `ALTER FUNCTION pg_catalog.pg_sleep RENAME TO real_sleep;
+       CREATE FUNCTION pg_catalog.pg_sleep(float8) RETURNS void LANGUAGE sql
+         AS 'SELECT pg_advisory_xact_lock(1)'`,
+    );
+    await session.query("BEGIN; SELECT pg_advisory_xact_lock(1)");
+    const id = await publish(session, { key: "k" });
+    await publish(second, { key: "another" });
+    const racing = publish(second, { key: "k" });
+    const waiting = `
+      SELECT FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'advisory'`;
+    await eventually(async () => expect(await query(url, waiting)).toHaveLength(1));
+    await session.query("COMMIT");
+    expect(await racing).toBe(id);
+    expect(await sent()).toHaveLength(2);
+  });
+
+  it("holds only a few locks, however many keys a transaction uses", async () => {
+    const { session } = await setUp({ role: "api" });
+    await session.query(`
+      BEGIN; SELECT waybill.publish('acme', 'a', '{}', NULL, 'k' || n) FROM generate_series(1, 100) n`);
+    const { rowCount } = await session.query(
+      "SELECT FROM pg_locks WHERE locktype = 'advisory' AND pid = pg_backend_pid()",
+    );
+    expect(rowCount).toBeLessThan(10);
+  });
+
   it("sends one event for a key that open transactions race for, and keeps what it must reject", async () => {
     const clock = new ManualClock(Date.now() + 60_000);
     const { url, node, session, sent } = await setUp({ clock });

@@ -5,6 +5,10 @@ const MAX_DATA_MIB = 4;
 const MAX_TEXT_LENGTH = 256;
 /** "wayhint" in ASCII, as the key of an advisory lock. */
 const HINT_LOCK = 0x77617968696e74n;
+/** Bounded, since every lock takes room in a table that the whole server shares. */
+const KEY_LOCKS_PER_TRANSACTION = 4;
+const KEY_WAIT_MS = 250;
+const KEY_POLL_MS = 10;
 
 const TABLES = `
   CREATE TABLE waybill.outbox (
@@ -92,6 +96,23 @@ const NEW_ID = `
   END $$;`;
 
 /**
+ * Gives a transaction that has just used the same key a moment to end, so that both callers get one
+ * id. It only helps: a race that outlasts it is settled when the rows become events.
+ */
+const AWAIT_KEY = `
+  CREATE FUNCTION waybill.await_key(key_hash bigint) RETURNS void LANGUAGE plpgsql AS $$
+  DECLARE
+    tally text := coalesce(current_setting('waybill.key_locks', true), '');
+  BEGIN
+    IF length(tally) >= ${KEY_LOCKS_PER_TRANSACTION} THEN RETURN; END IF;
+    PERFORM set_config('waybill.key_locks', tally || '|', true);
+    FOR poll IN 1..${KEY_WAIT_MS / KEY_POLL_MS} LOOP
+      EXIT WHEN pg_try_advisory_xact_lock(key_hash);
+      PERFORM pg_sleep(${KEY_POLL_MS / 1000});
+    END LOOP;
+  END $$;`;
+
+/**
  * `anycompatible` takes a plain literal as text, and also json, with no cast and no overload. So
  * `data` may be of the caller's own type, and is never cast: that could run the caller's code as us.
  */
@@ -133,6 +154,7 @@ const PUBLISH = String.raw`
     bytes := convert_to(written, 'UTF8');
 
     IF idempotency_key IS NOT NULL THEN
+      PERFORM waybill.await_key(hashtextextended(idempotency_key COLLATE "C", owner));
       -- One statement reads both tables, so an event that moves between them is seen.
       SELECT held.id, (held.type, held.resource_id, held.data)
         IS NOT DISTINCT FROM (publish.type COLLATE "C", publish.resource_id COLLATE "C", bytes) AS is_same
@@ -161,4 +183,6 @@ const PUBLISH = String.raw`
     RETURN new_id;
   END $$;`;
 
-export const OUTBOX_SCHEMA = [TABLES, CHECK_LABEL, CHECK_DATA, NEW_ID, PUBLISH].join("\n");
+export const OUTBOX_SCHEMA = [TABLES, CHECK_LABEL, CHECK_DATA, NEW_ID, AWAIT_KEY, PUBLISH].join(
+  "\n",
+);
