@@ -5,8 +5,8 @@ import { required, sql } from "../sql.js";
 export const KEY_HOLDERS_SCHEMA = `
   CREATE TABLE waybill.key_holders (
     id uuid PRIMARY KEY,
-    node text NOT NULL,
-    fingerprints text NOT NULL,
+    node text COLLATE "C" NOT NULL,
+    fingerprints text COLLATE "C" NOT NULL,
     seen_at timestamptz NOT NULL DEFAULT now()
   );`;
 

@@ -46,7 +46,7 @@ const core = (): string => `
   CREATE TABLE waybill.owners (
     endpoint_ref bigint PRIMARY KEY,
     claim bigint NOT NULL,
-    token text NOT NULL
+    token text COLLATE "C" NOT NULL
   );
 
   ${KEY_HOLDERS_SCHEMA}
