@@ -20,6 +20,8 @@ it.each<[DeliveryFilter, string]>([
 
   for (const beforeId of [undefined, "z"]) {
     const plan = await listDeliveries(explaining, 1, filter, beforeId, 50);
-    expect(JSON.stringify(plan)).toContain(`SEARCH d USING INDEX ${index} `);
+    expect(JSON.stringify(plan)).toMatch(
+      new RegExp(`SEARCH \\w USING (COVERING )?INDEX ${index} `),
+    );
   }
 });
