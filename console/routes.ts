@@ -78,6 +78,32 @@ export const routeTree = root.addChildren([
     }),
     createRoute({
       ...inOperator,
+      path: "/event-types",
+      component: lazy(() => import("./operator/event-types-page.js"), "EventTypesPage"),
+    }),
+    createRoute({
+      ...inOperator,
+      path: "/rejected",
+      component: lazy(() => import("./operator/rejected-page.js"), "RejectedPage"),
+    }),
+    createRoute({
+      ...inOperator,
+      path: "/profiles",
+      component: lazy(() => import("./operator/profiles-page.js"), "ProfilesPage"),
+    }),
+    createRoute({
+      ...inOperator,
+      path: "/operations",
+      component: lazy(() => import("./operator/operations-page.js"), "OperationsPage"),
+    }),
+    createRoute({
+      ...inOperator,
+      path: "/audit",
+      validateSearch: parameters("action", "target"),
+      component: lazy(() => import("./audit/audit-pages.js"), "PlatformAuditPage"),
+    }),
+    createRoute({
+      ...inOperator,
       path: "/keys",
       component: lazy(() => import("./keys/keys-pages.js"), "PlatformKeysPage"),
     }),
@@ -156,6 +182,12 @@ export const routeTree = root.addChildren([
       ...inTenant,
       path: "/credits",
       component: lazy(() => import("./credits/credits-page.js"), "CreditsPage"),
+    }),
+    createRoute({
+      ...inTenant,
+      path: "/audit",
+      validateSearch: parameters("action", "target"),
+      component: lazy(() => import("./audit/audit-pages.js"), "TenantAuditPage"),
     }),
     createRoute({
       ...inTenant,

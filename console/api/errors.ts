@@ -23,6 +23,15 @@ export function hasStatus(error: unknown, status: number): boolean {
   return error instanceof WaybillError && error.status === status;
 }
 
+/** What a wrong key or token gets in place of a 401, once its address has sent too many. */
+export function isOneFailureTooMany(error: unknown): boolean {
+  return error instanceof WaybillError && error.code === "too_many_failed_sign_ins";
+}
+
+export function isUnauthenticated(error: unknown): boolean {
+  return hasStatus(error, 401) || isOneFailureTooMany(error);
+}
+
 export function messageOf(error: Error): string {
   const isUnanswered = error instanceof WaybillError && error.status === null && error.isTransient;
   return isUnanswered

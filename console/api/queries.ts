@@ -4,7 +4,7 @@ import { useTenantId } from "../session/use-tenant-id.js";
 import { api } from "./client.js";
 
 export const REFRESH_MS = 5000;
-const OPERATOR_TENANT = "@operator";
+export const OPERATOR_TENANT = "@operator";
 
 export function useTenant(id: string): UseQueryResult<Tenant> {
   return useQuery({ queryKey: ["tenant", id], queryFn: () => api().tenants.get(id) });
@@ -39,13 +39,25 @@ export function useProfiles(): UseQueryResult<Profile[]> {
   });
 }
 
+export function isOperational(type: string): boolean {
+  return type.startsWith("waybill.");
+}
+
+const CATALOGUE = {
+  queryKey: ["event types"],
+  queryFn: () => api().eventTypes.list().toArray(),
+};
+
+export function useWholeCatalogue(): UseQueryResult<EventType[]> {
+  return useQuery(CATALOGUE);
+}
+
 export function useEventTypes(): UseQueryResult<EventType[]> {
   const isOperators = useTenantId() === OPERATOR_TENANT;
   return useQuery({
-    queryKey: ["event types"],
-    queryFn: () => api().eventTypes.list().toArray(),
+    ...CATALOGUE,
     // The operator is also told of its own events, which no other tenant can get.
-    select: (types) => types.filter(({ name }) => isOperators || !name.startsWith("waybill.")),
+    select: (types) => types.filter(({ name }) => isOperators || !isOperational(name)),
     staleTime: 60_000,
   });
 }

@@ -1,10 +1,10 @@
 import { MutationCache, QueryCache, QueryClient } from "@tanstack/react-query";
 import { sessionState, setSessionState } from "../session/state.js";
-import { hasStatus } from "./errors.js";
+import { isUnauthenticated } from "./errors.js";
 
 function noticeEndedSession(error: Error): void {
   const { phase, session } = sessionState();
-  if (phase !== "signed_in" || !hasStatus(error, 401)) return;
+  if (phase !== "signed_in" || !isUnauthenticated(error)) return;
   setSessionState({ phase: "signed_out", session, notice: "Your session has ended." });
 }
 

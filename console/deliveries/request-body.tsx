@@ -5,6 +5,7 @@ import { indented } from "../text/json-text.js";
 import { IconButton } from "../ui/button.js";
 import { Segments } from "../ui/choices.js";
 import { CodeBlock } from "../ui/code-block.js";
+import { download } from "../ui/download.js";
 
 /** Indenting more than this would hold the page up. */
 const MAX_INDENTED_LENGTH = 2 ** 20;
@@ -12,15 +13,6 @@ const VIEWS = [
   { value: "exact", label: "As sent" },
   { value: "indented", label: "Indented" },
 ];
-
-function download(file: Blob, name: string): void {
-  const link = Object.assign(document.createElement("a"), {
-    href: URL.createObjectURL(file),
-    download: name,
-  });
-  link.click();
-  URL.revokeObjectURL(link.href);
-}
 
 /** Copying and downloading always give the bytes that were signed, whichever view is on. */
 export function RequestBody({ text, fileName }: { text: string; fileName: string }): ReactNode {

@@ -11,16 +11,27 @@ interface VerdictProps {
 function awaited(endpoint: Endpoint | undefined): string {
   if (endpoint?.url === null) return "Waiting for your receiver to fetch it";
   if (endpoint?.circuit === "open") return "Held until the endpoint stops failing";
+  if (endpoint?.rate_limit || endpoint?.max_in_flight)
+    return "No attempt has finished yet. It may be waiting for the endpoint's limits";
   return "No attempt has finished yet";
 }
 
 /** Why a delivery has not succeeded, and what to do. */
-export function Verdict({ delivery: { status, attempts }, endpoint }: VerdictProps): ReactNode {
+export function Verdict({ delivery, endpoint }: VerdictProps): ReactNode {
+  const { status, attempts } = delivery;
   if (status === "succeeded") return null;
   if (status === "cancelled") {
     return (
       <Callout tone="neutral" title="This delivery was cancelled">
         Its endpoint was disabled, deleted or changed while it was waiting.
+      </Callout>
+    );
+  }
+  if (status === "pending" && delivery.next_attempt_at === null && endpoint?.ordered) {
+    return (
+      <Callout tone="info" title="Waiting for an earlier event">
+        This endpoint gets each resource's events in order. This one goes when the one before it has
+        succeeded or finally failed.
       </Callout>
     );
   }

@@ -9,6 +9,7 @@ import { profileTitle } from "./naming.js";
 
 export function SettingsCard({ endpoint }: { endpoint: Endpoint }): ReactNode {
   const { ingest_sources: sources = [], template_group_ids: templates = [] } = endpoint.filters;
+  const { rate_limit: rate, max_in_flight: inFlight } = endpoint;
   const headers = Object.keys(endpoint.headers).map((name) => `${name}: ••••••`);
   return (
     <Card title="Settings">
@@ -26,6 +27,9 @@ export function SettingsCard({ endpoint }: { endpoint: Endpoint }): ReactNode {
           Headers: headers.length > 0 && <Tags names={headers} />,
           Timeout: counted(endpoint.timeout_seconds, "second"),
           "Retries after": formatWaits(endpoint.retry_schedule) || "No retries",
+          Rate: rate !== null && `At most ${counted(rate, "request")} a second`,
+          "Open at once": inFlight !== null && `At most ${counted(inFlight, "request")}`,
+          Order: endpoint.ordered && "Each resource's events in order",
         }}
       />
     </Card>

@@ -10,11 +10,12 @@ import { useTenantId } from "../session/use-tenant-id.js";
 import { counted } from "../text/format.js";
 import { Button } from "../ui/button.js";
 import { Callout } from "../ui/callout.js";
+import { Time } from "../ui/time.js";
 import { notify } from "../ui/toasts.js";
 
 const WHY_DISABLED: Record<string, string> = {
   gone: ", because your receiver answered 410 Gone",
-  failing: ", because it failed for days",
+  failing: ", because its deliveries kept failing",
 };
 
 function Disabled({ endpoint }: { endpoint: Endpoint }): ReactNode {
@@ -37,25 +38,48 @@ function Disabled({ endpoint }: { endpoint: Endpoint }): ReactNode {
   );
 }
 
-/** Says why an endpoint is getting nothing, if it is not. */
-export function Trouble({
-  endpoint,
-  health,
-}: {
+function Failing({ endpoint, health }: TroubleProps): ReactNode {
+  const last = health?.state === "failing" && health.last_attempt;
+  const failure = last && explainFailure(last, endpoint);
+  const title = failure
+    ? `${counted(health.consecutive_failures, "attempt")} in a row failed. ${failure.cause}`
+    : "Deliveries to this endpoint are failing";
+  if (!failure && !endpoint.failing_since && endpoint.circuit !== "open") return null;
+  return (
+    <Callout tone="bad" title={title}>
+      {failure && <p>{failure.remedy}</p>}
+      {endpoint.failing_since && (
+        <p>
+          Nothing has succeeded since <Time at={endpoint.failing_since} as="minute" />. If that goes
+          on, the endpoint may be disabled.
+        </p>
+      )}
+      {endpoint.circuit === "open" && (
+        <p>
+          Deliveries are held, and spend no attempts. One is tried at least every minute, and the
+          rest follow once it or a test succeeds.
+        </p>
+      )}
+    </Callout>
+  );
+}
+
+interface TroubleProps {
   endpoint: Endpoint;
   health: EndpointHealth | undefined;
-}): ReactNode {
+}
+
+/** Says why an endpoint is getting nothing, or less than usual, if it is. */
+export function Trouble({ endpoint, health }: TroubleProps): ReactNode {
   if (!endpoint.enabled) return <Disabled endpoint={endpoint} />;
-  if (health?.state !== "failing" || !health.last_attempt) return null;
-  const { cause, remedy } = explainFailure(health.last_attempt, endpoint);
   return (
-    <Callout
-      tone="bad"
-      title={`${counted(health.consecutive_failures, "attempt")} in a row failed. ${cause}`}
-    >
-      {remedy}{" "}
-      {endpoint.circuit === "open" &&
-        "Deliveries are held until a request succeeds, which a test can show at once."}
-    </Callout>
+    <>
+      <Failing endpoint={endpoint} health={health} />
+      {endpoint.circuit === "recovering" && (
+        <Callout tone="info" title="This endpoint is catching up">
+          The deliveries that were held go a few at a time, and faster with each success.
+        </Callout>
+      )}
+    </>
   );
 }

@@ -1,9 +1,11 @@
 import recipes from "virtual:recipes";
+import { Download } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { Profile } from "waybill/client";
 import { type Option, Segments } from "../ui/choices.js";
 import { CodeBlock } from "../ui/code-block.js";
 import { ShownOnce } from "../ui/shown-once.js";
+import { ProfileDownload } from "./profile-download.js";
 
 type Language = keyof (typeof recipes)[string];
 
@@ -12,17 +14,39 @@ const LANGUAGES: Option<Language>[] = [
   { value: "python", label: "Python" },
 ];
 
+function kitCode({ name }: Profile): string {
+  return `import { readProfile, verify } from "waybill/receiver";
+
+const profile = readProfile("${name}.json");
+const { id, type, payload, unverified } = verify({ profile, secret, headers, body });
+`;
+}
+
+/** A platform's own profile has no recipe: the receiver kit reads its file. */
+function KitCode({ profile }: { profile: Profile }): ReactNode {
+  return (
+    <div className="stack tight">
+      <h3>Verify each request</h3>
+      <p className="muted">
+        <code>{profile.signature_header}</code> holds the HMAC of <code>{profile.signed_text}</code>
+        . In Node.js, the receiver kit checks it: give it the profile's file and the body's raw
+        bytes. It throws on a forgery, and <code>unverified</code> lists what the signature does not
+        cover.
+      </p>
+      <CodeBlock label="Verification code" kind="source" text={kitCode(profile)} />
+      <div className="row">
+        <ProfileDownload name={profile.name} icon={Download}>
+          Download {profile.name}.json
+        </ProfileDownload>
+      </div>
+    </div>
+  );
+}
+
 export function VerificationCode({ profile }: { profile: Profile }): ReactNode {
   const [language, setLanguage] = useState<Language>("js");
   const code = recipes[profile.name]?.[language];
-  if (!code) {
-    return (
-      <p>
-        <code>{profile.signature_header}</code> holds the HMAC of <code>{profile.signed_text}</code>
-        . Check it against the raw body, before you parse it.
-      </p>
-    );
-  }
+  if (!code) return <KitCode profile={profile} />;
   return (
     <div className="stack tight">
       <h3>Verify each request</h3>

@@ -42,6 +42,7 @@ export function PlatformKeysPage(): ReactNode {
           label: "Reporter",
           hint: "Publishes events and reports, for any tenant.",
         },
+        { value: "metrics", label: "Metrics", hint: "Reads /metrics, and nothing else." },
         { value: "operator", label: "Operator", hint: "May do everything." },
       ]}
       list={() => api().platformKeys.list()}

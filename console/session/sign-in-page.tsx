@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from "react";
-import { FieldError, hasStatus } from "../api/errors.js";
+import { FieldError, hasStatus, isOneFailureTooMany } from "../api/errors.js";
 import { BrandMark } from "../shell/brand-mark.js";
 import { usePageTitle } from "../shell/page.js";
 import { Callout } from "../ui/callout.js";
@@ -15,6 +15,11 @@ async function signInWithKey(key: string): Promise<void> {
       throw new FieldError("token", "This key is wrong, or has been revoked.");
     if (hasStatus(error, 403))
       throw new FieldError("token", "Use an admin, reader or operator key.");
+    if (isOneFailureTooMany(error))
+      throw new FieldError(
+        "token",
+        "This key is wrong, and too many wrong ones have come from your address. A right key still works at once.",
+      );
     throw error;
   });
 }

@@ -1,5 +1,5 @@
 import { api } from "../api/client.js";
-import { hasStatus, messageOf } from "../api/errors.js";
+import { isUnauthenticated, messageOf } from "../api/errors.js";
 import { queryClient } from "../api/query-client.js";
 import { identityOf, type Session, sessionState, setSessionState } from "./state.js";
 import { IS_FRAMED, readStored, storageKey, writeStored } from "./storage.js";
@@ -48,7 +48,7 @@ async function followLink(token: string): Promise<void> {
   if (started) return enter(started);
   writeStored("sessionStorage", NAME, null);
   await signIn(token, token).catch((error: Error) => {
-    const notice = hasStatus(error, 401) ? SPENT_LINK : messageOf(error);
+    const notice = isUnauthenticated(error) ? SPENT_LINK : messageOf(error);
     setSessionState({ phase: "signed_out", notice });
   });
 }

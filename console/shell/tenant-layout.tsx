@@ -5,6 +5,7 @@ import {
   Coins,
   KeyRound,
   Library,
+  ScrollText,
   SearchCheck,
   Send,
   Webhook,
@@ -25,6 +26,7 @@ const ITEMS: NavItem[] = [
   { to: "/tenants/$tenant/events", label: "Event catalogue", icon: Library },
   { to: "/tenants/$tenant/credits", label: "Credits", icon: Coins },
   { to: "/tenants/$tenant/keys", label: "API keys", icon: KeyRound },
+  { to: "/tenants/$tenant/audit", label: "Audit log", icon: ScrollText },
 ];
 
 const DeliveryDrawer = lazy(async () => ({

@@ -6,9 +6,17 @@ export function jsonTokens(text: string): string[] {
   return text.match(TOKEN) ?? [];
 }
 
+function withoutSpace(json: string): string[] {
+  return jsonTokens(json).filter((token) => token.trim() !== "");
+}
+
+export function compacted(json: string): string {
+  return withoutSpace(json).join("");
+}
+
 /** Changes only the space between tokens, so numbers, escapes and key order stay as written. */
 export function indented(json: string): string {
-  const tokens = jsonTokens(json).filter((token) => token.trim() !== "");
+  const tokens = withoutSpace(json);
   const opens = (token?: string): boolean => token === "{" || token === "[";
   const closes = (token?: string): boolean => token === "}" || token === "]";
   let depth = 0;

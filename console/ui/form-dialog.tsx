@@ -7,6 +7,7 @@ interface FormDialogProps {
   title: string;
   /** What its button says. */
   verb: string;
+  shape?: "small" | "wide";
   isDangerous?: boolean;
   /** The dialog stays open, and shows why, if this fails. */
   onSubmit(): Promise<unknown>;
@@ -17,6 +18,7 @@ interface FormDialogProps {
 export function FormDialog({
   title,
   verb,
+  shape = "small",
   isDangerous,
   onSubmit,
   onClose,
@@ -39,7 +41,7 @@ export function FormDialog({
     </DialogActions>
   );
   return (
-    <Dialog title={title} onClose={cancel}>
+    <Dialog title={title} shape={shape} onClose={cancel}>
       <Form onSubmit={submit} actions={actions}>
         {children}
       </Form>

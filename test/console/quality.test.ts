@@ -3,20 +3,26 @@ import { gzipSync } from "node:zlib";
 import type { Page } from "playwright-core";
 import { expect } from "vitest";
 import {
-  accessibilityFaults,
   browserTest,
   consoleLink,
   heading,
   newPage,
   openConsole,
-  PHONE,
   press,
   see,
   visit,
 } from "../support/browser.js";
-import { confirm, expectRows, openDelivery, requestBody, startTenant, tick } from "./steps.js";
+import {
+  confirm,
+  expectRows,
+  expectSound,
+  HOSTILE,
+  openDelivery,
+  requestBody,
+  startTenant,
+  tick,
+} from "./steps.js";
 
-const HOSTILE = `"'></pre></title><img src=x onerror=alert(1)><script>alert(2)</script>`;
 const WIDE = "W".repeat(150);
 
 /** A tenant whose every text is hostile, and too wide for a phone. */
@@ -64,18 +70,6 @@ async function startHostileTenant() {
   await page.goto((await api.ok("POST", "/console-links")).url);
   await heading(page, "Overview");
   return { page, tenant, endpoint, delivery };
-}
-
-async function expectSound(page: Page, where: string) {
-  expect.soft(await accessibilityFaults(page), where).toEqual([]);
-  expect.soft(await page.locator("img, body script").count(), where).toBe(0);
-  const wide = page.viewportSize() ?? PHONE;
-  await page.setViewportSize(PHONE);
-  const overflowing = await page
-    .locator("html, .dialog-body")
-    .evaluateAll((boxes) => boxes.filter((box) => box.scrollWidth > box.clientWidth).length);
-  expect.soft(overflowing, `${where} scrolls sideways on a phone`).toBe(0);
-  await page.setViewportSize(wide);
 }
 
 async function tour(page: Page, stops: string[][]) {

@@ -1,9 +1,11 @@
 import type { Page } from "playwright-core";
 import { expect } from "vitest";
 import { eventually } from "../support/api.js";
-import { follow, press, see } from "../support/browser.js";
+import { accessibilityFaults, follow, PHONE, press, see } from "../support/browser.js";
 import { type Responder, startReceiver } from "../support/receiver.js";
 import { type ServiceOptions, startService } from "../support/service.js";
+
+export const HOSTILE = `"'></pre></title><img src=x onerror=alert(1)><script>alert(2)</script>`;
 
 export async function startTenant(respond?: Responder, options?: ServiceOptions) {
   const service = await startService(options);
@@ -60,6 +62,19 @@ export async function openDelivery(page: Page, row: RegExp) {
   const drawer = page.getByRole("dialog");
   await see(drawer, "Request body");
   return drawer;
+}
+
+/** Accessible in both themes, with no text turned into markup, and no wider than a phone. */
+export async function expectSound(page: Page, where: string) {
+  expect.soft(await accessibilityFaults(page), where).toEqual([]);
+  expect.soft(await page.locator("img, body script").count(), where).toBe(0);
+  const wide = page.viewportSize() ?? PHONE;
+  await page.setViewportSize(PHONE);
+  const overflowing = await page
+    .locator("html, .dialog-body")
+    .evaluateAll((boxes) => boxes.filter((box) => box.scrollWidth > box.clientWidth).length);
+  expect.soft(overflowing, `${where} scrolls sideways on a phone`).toBe(0);
+  await page.setViewportSize(wide);
 }
 
 export function requestBody(page: Page) {

@@ -1,6 +1,7 @@
 import type { Endpoint, EndpointInput, EndpointPatch, Profile } from "waybill/client";
 import { FieldError } from "../../api/errors.js";
 import { splitList } from "../../text/lists.js";
+import { parseNumber } from "../../text/numbers.js";
 import { formatWaits, parseWaits } from "../../text/waits.js";
 import { GENERATED_SECRET, type SecretChoice } from "../secret-fields.js";
 import { type HeaderRow, headersOf, savedHeaderRow } from "./header-rows.js";
@@ -23,6 +24,9 @@ export interface Draft {
   secret: SecretChoice;
   timeout: string;
   retries: string;
+  rate: string;
+  inFlight: string;
+  isOrdered: boolean;
 }
 
 /** What each section of the form is given. */
@@ -59,6 +63,9 @@ export function draftOf(profile: Profile, catalogue: readonly string[], saved?: 
     secret: GENERATED_SECRET,
     timeout: timeout === profile.timeout_seconds ? "" : `${timeout}`,
     retries: `${waits}` === `${profile.retry_schedule}` ? "" : formatWaits(waits) || "none",
+    rate: `${saved?.rate_limit ?? ""}`,
+    inFlight: `${saved?.max_in_flight ?? ""}`,
+    isOrdered: saved?.ordered ?? false,
   };
 }
 
@@ -87,6 +94,13 @@ function retriesOf({ retries }: Draft): number[] | null {
   return waits.length > 0 ? waits : null;
 }
 
+function limitOf(field: string, text: string): number | null {
+  if (/^\s*(none|null)?\s*$/i.test(text)) return null;
+  const limit = parseNumber(text);
+  if (limit === undefined) throw new FieldError(field, "Enter a number, or leave this blank.");
+  return limit;
+}
+
 /** Throws a `FieldError` for what the API could not even be asked about. */
 export function settingsOf(draft: Draft): EndpointInput {
   return {
@@ -97,6 +111,9 @@ export function settingsOf(draft: Draft): EndpointInput {
     headers: headersOf(draft.isPull ? [] : draft.headers),
     timeout_seconds: timeoutOf(draft),
     retry_schedule: retriesOf(draft),
+    rate_limit: limitOf("rate_limit", draft.rate),
+    max_in_flight: limitOf("max_in_flight", draft.inFlight),
+    ordered: draft.isOrdered,
   };
 }
 

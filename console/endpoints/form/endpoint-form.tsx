@@ -5,6 +5,7 @@ import { FormDialog } from "../../ui/form-dialog.js";
 import type { Draft, SectionProps } from "./draft.js";
 import { EventsSection } from "./events-section.js";
 import { HeadersSection } from "./headers-section.js";
+import { LimitsSection } from "./limits-section.js";
 import { DestinationSection, FiltersSection, ProfileSection, RetriesSection } from "./sections.js";
 import "./endpoint-form.css";
 
@@ -45,6 +46,7 @@ export function EndpointForm({ initial, isNew, onSubmit }: EndpointFormProps): R
         <FiltersSection {...section} />
         {!draft.isPull && <HeadersSection {...section} />}
         <RetriesSection {...section} />
+        <LimitsSection {...section} />
       </Form>
       {leaving.status === "blocked" && (
         <FormDialog
