@@ -76,7 +76,7 @@ const BY_STATUS: Record<number, Words> = {
   415: ["Your receiver does not take JSON", "Make the route accept application/json."],
   429: [
     "Your receiver asked for fewer requests",
-    "Raise its rate limit for this route, or queue the events and answer at once.",
+    "Edit this endpoint to limit its requests a second, or raise your receiver's own limit for this route.",
   ],
   502: UNAVAILABLE,
   503: UNAVAILABLE,

@@ -23,22 +23,29 @@ export function RecoverDialog({
   onClose(): void;
 }): ReactNode {
   const tenant = useTenantId();
-  const enabled = useEndpoints().data?.filter((endpoint) => endpoint.enabled) ?? [];
+  const endpoints = useEndpoints().data ?? [];
   const [wanted, setWanted] = useState(endpointId);
   const [range, setRange] = useState({
     since: localTime(periodStart("24h", Date.now())),
     until: "",
   });
   const [includesMissed, setIncludesMissed] = useState(false);
-  const { id = "" } = enabled.find((endpoint) => endpoint.id === wanted) ?? enabled[0] ?? {};
+  // Never another than the one that was asked for: its receiver would get the events.
+  const chosen = endpoints.find(({ id, enabled }) => (wanted ? id === wanted : enabled));
+  const options = endpoints.map((endpoint) => ({
+    value: endpoint.id,
+    label: endpointName(endpoint) + (endpoint.enabled ? "" : " (disabled)"),
+  }));
 
   async function recover(): Promise<void> {
+    if (!chosen) throw new FieldError("endpoint", "Choose an endpoint.");
+    if (!chosen.enabled) throw new FieldError("endpoint", "Enable this endpoint first.");
     const { since, until } = isoRange(range);
     if (!since) throw new FieldError("since", "Choose when the period starts.");
     const { deliveries } = await changing(
       api().endpoints.recover(
         tenant,
-        id,
+        chosen.id,
         { since, until, include_missed: includesMissed },
         { timeoutMs: TIMEOUT_MS },
       ),
@@ -54,14 +61,11 @@ export function RecoverDialog({
         Resends the period's events that failed or were cancelled. Those that have arrived, or are
         still pending, are skipped, so it is safe to repeat.
       </p>
-      <FieldGroup label="Endpoint">
+      <FieldGroup label="Endpoint" name="endpoint">
         <Select
           label="Endpoint"
-          options={enabled.map((endpoint) => ({
-            value: endpoint.id,
-            label: endpointName(endpoint),
-          }))}
-          value={id}
+          options={chosen ? options : [{ value: "", label: "Choose…" }, ...options]}
+          value={chosen?.id ?? ""}
           onChange={setWanted}
         />
       </FieldGroup>

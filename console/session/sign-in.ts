@@ -30,7 +30,11 @@ export async function signIn(token: string, link?: string): Promise<void> {
 }
 
 export async function signOut(): Promise<void> {
-  await api().console.endSession();
+  await api()
+    .console.endSession()
+    .catch((error: Error) => {
+      if (!isUnauthenticated(error)) throw error;
+    });
   for (const area of AREAS) writeStored(area, NAME, null);
   // Leaves nothing of the session in memory.
   location.replace(location.pathname);

@@ -109,6 +109,12 @@ browserTest("an endpoint that keeps failing says so, and why it was disabled", a
   const later = await openConsole(tenant);
   await visit(later, endpoint.path);
   await see(later, "disabled, because its deliveries kept failing");
+
+  await tenant.addEndpoint({ url: null, name: "Another" });
+  await visit(later, `${tenant.path}/deliveries?endpoint=${endpoint.id}`);
+  await press(later, "Recover a period");
+  await confirm(later, "Recover");
+  await see(later, "Enable this endpoint first.");
 });
 
 browserTest("the operator adds, edits and deletes an event type", async () => {

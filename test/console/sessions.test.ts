@@ -105,6 +105,36 @@ browserTest(
   },
 );
 
+browserTest(
+  "a session that ends under an open dialog can be renewed, or signed out of",
+  async () => {
+    const { api, tenant } = await startTenant();
+    const newKey = () => api.ok("POST", `${tenant.path}/keys`, { role: "admin" });
+    const [first, second] = [await newKey(), await newKey()];
+    const page = await newPage();
+    await page.goto(
+      (await api.as(first.key).ok("POST", `${tenant.path}/console-links`, { role: "admin" })).url,
+    );
+    await follow(page, "API keys");
+    await press(page, "Create key");
+    await field(page, "Name").fill("Half typed");
+    await api.ok("DELETE", `${tenant.path}/keys/${first.id}`);
+    await confirm(page, "Create key");
+    await page.getByLabel("API key", { exact: true }).fill(second.key);
+    await press(page, "Sign in");
+    expect(await field(page, "Name").inputValue()).toBe("Half typed");
+    await confirm(page, "Cancel");
+
+    await page.getByRole("button", { name: /Account/ }).click();
+    await api.ok("DELETE", `${tenant.path}/keys/${second.id}`);
+    await page.getByRole("menuitem", { name: "Sign out" }).click();
+    await page.waitForURL(/console\/$/);
+    expect(await page.evaluate("JSON.stringify([localStorage, sessionStorage])")).not.toContain(
+      "wbs_",
+    );
+  },
+);
+
 browserTest("a reader gets no control that changes anything", async () => {
   const { api, tenant, receiver } = await startTenant(() => 400);
   const endpoint = await tenant.addEndpoint({
