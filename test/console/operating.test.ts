@@ -13,11 +13,12 @@ import {
   see,
   visit,
 } from "../support/browser.js";
+import { ManualClock } from "../support/manual-clock.js";
 import { startNode } from "../support/nodes.js";
 import { startOutage } from "../support/outage.js";
 import { INVOICE_PAID } from "../support/own-types.js";
 import { freshDatabase, hasPostgres, openSession } from "../support/postgres.js";
-import { onPostgres } from "../support/service.js";
+import type { ServiceOptions } from "../support/service.js";
 import {
   confirm,
   errorBeside,
@@ -209,23 +210,26 @@ browserTest("the operator turns on its own events, and makes a key for metrics",
 });
 
 browserTest("the master key is rotated where the server has or can make a new one", async () => {
-  const { api } = await startTenant(undefined, onPostgres ? { newMasterKey: randomBytes(32) } : {});
-  const before = await api.ok("GET", "/master-key");
-  const page = await openAsOperator(api, "Operations");
-  await see(page, before.fingerprint);
-  await press(page, "Rotate master key");
-  await expectSound(page, "rotating the master key");
-  await confirm(page, "Rotate");
-  await see(page, "The new master key is in use");
-  const { fingerprint } = await api.ok("GET", "/master-key");
-  expect(fingerprint).not.toBe(before.fingerprint);
-  await see(page, fingerprint);
-
-  const fixed = await startTenant(undefined, { masterKey: randomBytes(32) });
-  const other = await openAsOperator(fixed.api, "Operations");
-  await press(other, "Rotate master key");
-  await confirm(other, "Rotate");
-  await see(other.getByRole("alert"), "Make the new key with openssl");
+  async function rotate(options: ServiceOptions) {
+    const { api } = await startTenant(undefined, options);
+    const fingerprint = async () => (await api.ok("GET", "/master-key")).fingerprint;
+    const before = await fingerprint();
+    const page = await openAsOperator(api, "Operations");
+    await see(page, before);
+    await press(page, "Rotate master key");
+    await expectSound(page, "rotating the master key");
+    await confirm(page, "Rotate");
+    return { page, before, fingerprint };
+  }
+  const masterKey = randomBytes(32);
+  for (const options of [{}, { masterKey, newMasterKey: randomBytes(32) }]) {
+    const { page, before, fingerprint } = await rotate(options);
+    await see(page, "The new master key is in use");
+    expect(await fingerprint()).not.toBe(before);
+    await see(page, await fingerprint());
+  }
+  const { page } = await rotate({ masterKey });
+  await see(page.getByRole("alert"), "Make the new key with openssl");
 });
 
 browserTest("a rejected outbox event shows its fault and its data", async ({ skip }) => {
@@ -247,7 +251,8 @@ browserTest("a rejected outbox event shows its fault and its data", async ({ ski
 });
 
 browserTest("past the limit on failed sign-ins, an ended session still leads back in", async () => {
-  const { api, tenant } = await startTenant(undefined, { failedSignInLimit: 1 });
+  const clock = new ManualClock(Date.now());
+  const { api, tenant } = await startTenant(undefined, { failedSignInLimit: 1, clock });
   const newKey = () => api.ok("POST", `${tenant.path}/keys`, { role: "admin" });
   const [first, second] = [await newKey(), await newKey()];
   const page = await newPage();
