@@ -13,14 +13,14 @@ const HEALTHY: Condition = {
 };
 
 function after(ms: number, given: Partial<Evidence>, before = HEALTHY, limit = 5 * DAY) {
-  const quiet = { lastSuccessAt: null, isFailingRecovery: false, isPull: false };
-  const evidence = { ...quiet, failingSince: START, lastAt: START + ms, streak: 50, deliveries: 1 };
+  const quiet = { lastSuccessAt: null, isPull: false };
+  const evidence = { ...quiet, failingSince: START, lastAt: START + ms, deliveries: 1 };
   return judge(before, { ...evidence, ...given }, START + ms, limit);
 }
 
 test("the circuit opens for 20 different deliveries over a minute, and for nothing less", () => {
   expect(after(MINUTE, { deliveries: 20 })?.condition.circuit).toBe("open");
-  expect(after(MINUTE - 1, { deliveries: 20, streak: 5000 })).toBeUndefined();
+  expect(after(MINUTE - 1, { deliveries: 20 })).toBeUndefined();
   expect(after(MINUTE, { deliveries: 19 })).toBeUndefined();
   expect(after(MINUTE, { deliveries: 20, isPull: true })).toBeUndefined();
   expect(after(MINUTE, { deliveries: 20, lastSuccessAt: START + 1 })).toBeUndefined();

@@ -4,8 +4,6 @@ import type { Condition } from "../store/endpoints.js";
 export const DEFAULT_DISABLE_AFTER_DAYS = 5;
 const OPENING_DELIVERIES = 20;
 const OPENING_MS = MINUTE;
-/** A recovery can bring a whole history at once, so it is not given the minute. */
-export const FLOOD_FAILURES = 1000;
 const RECOVERING_MS = 30 * SECOND;
 const WARNING_MS = HOUR;
 const MAIL_EVERY_MS = DAY;
@@ -15,11 +13,8 @@ export interface Evidence {
   lastSuccessAt: number | null;
   failingSince: number | null;
   lastAt: number;
-  streak: number;
   /** How many different deliveries are in the streak, counted at least as far as matters. */
   deliveries: number;
-  /** Whether some that `recover` made have just failed. */
-  isFailingRecovery: boolean;
   /** Its receiver sets its own pace, so it has no circuit. */
   isPull: boolean;
 }
@@ -33,7 +28,6 @@ export interface Verdict {
 
 function opensCircuit(evidence: Evidence, failingMs: number): boolean {
   if (evidence.isPull) return false;
-  if (evidence.isFailingRecovery && evidence.streak >= FLOOD_FAILURES) return true;
   return evidence.deliveries >= OPENING_DELIVERIES && failingMs >= OPENING_MS;
 }
 

@@ -13,7 +13,7 @@ import type { Database } from "../store/database.js";
 import { untilNoConflict } from "../store/sql.js";
 import { readStreaks, type Streak } from "../store/stats/health.js";
 import { changeFor, disabling } from "./changes.js";
-import { FLOOD_FAILURES, judge, type Verdict } from "./verdict.js";
+import { judge, type Verdict } from "./verdict.js";
 
 const REVIEW_EVERY_MS = 2 * SECOND;
 
@@ -36,7 +36,6 @@ interface Suspect {
   readonly tenantId: string;
   /** As it was last seen. */
   endpoint: Endpoint;
-  failedRecoveries: number;
   /** Whether it has turned out to be disabled or deleted. */
   isGone?: boolean;
 }
@@ -72,11 +71,10 @@ export class Watch implements Watcher {
       const { ref, circuit, failingSince } = endpoint.row;
       const hasFailed = ending.status !== "succeeded";
       if (!hasFailed && failingSince === null && circuit === "closed") continue;
-      const suspect = this.#suspects.get(ref) ?? { tenantId, endpoint, failedRecoveries: 0 };
+      const suspect = this.#suspects.get(ref) ?? { tenantId, endpoint };
       this.#suspects.set(ref, suspect);
       suspect.endpoint = endpoint;
-      if (hasFailed && ending.delivery.kind === "recovery") suspect.failedRecoveries++;
-      isUrgent ||= hasFailed ? suspect.failedRecoveries >= FLOOD_FAILURES : failingSince !== null;
+      isUrgent ||= !hasFailed && failingSince !== null;
       if (ending.disablesEndpoint) this.parts.mailer.wake();
     }
     if (isUrgent) this.#chore.wake();
@@ -109,18 +107,14 @@ export class Watch implements Watcher {
       // Time alone ends a recovery, so it stays under watch without further attempts.
       const { ref, circuit } = suspect.endpoint.row;
       if (circuit !== "recovering" || suspect.isGone || this.#suspects.has(ref)) continue;
-      this.#suspects.set(ref, { ...suspect, failedRecoveries: 0 });
+      this.#suspects.set(ref, suspect);
     }
     if (hasChanged) await survey();
   }
 
-  #judge({ endpoint, failedRecoveries }: Suspect, streak: Streak): Verdict | undefined {
+  #judge({ endpoint }: Suspect, streak: Streak): Verdict | undefined {
     const { clock, disableAfterMs } = this.parts;
-    const evidence = {
-      ...streak,
-      isFailingRecovery: failedRecoveries > 0,
-      isPull: endpoint.isPull,
-    };
+    const evidence = { ...streak, isPull: endpoint.isPull };
     return judge(endpoint.row, evidence, clock.now(), disableAfterMs);
   }
 

@@ -116,19 +116,24 @@ test("a test and a redelivery go through an open circuit, and a recovery waits",
   await advanceUntil(clock, 0, () => expect(acknowledged.size).toBeGreaterThanOrEqual(21));
 });
 
-test("a large recovery does not flood a receiver that is still down", async () => {
-  const { api, tenant, endpoint, receiver, untilEndpoint } = await startOutage({ enabled: false });
-  await tenant.publishMany(4000);
+test("a brief outage during a large recovery opens no circuit", async () => {
+  const { api, tenant, endpoint, repair, acknowledged, settle } = await startOutage({
+    enabled: false,
+    retry_schedule: [],
+  });
+  await tenant.publishMany(1100);
   await api.ok("PATCH", endpoint.path, { enabled: true });
-  // Past the limit the receiver hangs, so that the count does not depend on this machine's speed.
-  receiver.respond = (_, count) => (count <= 1000 ? 503 : undefined);
-  await api.ok("POST", `${endpoint.path}/recover`, { since: new Date(0), include_missed: true });
-  await eventually(async () => expect((await api.ok("GET", endpoint.path)).circuit).toBe("open"));
-  await api.ok("PATCH", endpoint.path, { name: "outlasts what nodes remember" });
-  receiver.respond = () => 503;
-  for (const { response } of receiver.requests.slice(1000)) response.writeHead(503).end();
-  await untilEndpoint({ circuit: "open" }, 0);
-  expect(receiver.requests.length).toBeLessThan(1200);
+  const recover = () =>
+    api.ok("POST", `${endpoint.path}/recover`, { since: new Date(0), include_missed: true });
+  await recover();
+  await tenant.untilNonePending();
+  await settle();
+  expect(await api.ok("GET", endpoint.path)).toMatchObject({ circuit: "closed" });
+
+  repair();
+  expect(await recover()).toEqual({ deliveries: 1100 });
+  await tenant.untilNonePending();
+  expect(acknowledged.size).toBe(1100);
 });
 
 test("one event that is always rejected opens no circuit, and holds nothing up", async () => {
