@@ -8,12 +8,13 @@ import { readDepths } from "./queue-depth.js";
 
 const [OLD, NEW, NOW] = [1000, 5000, 9000];
 
-function pending(madeAt: number, { dueAt = madeAt, claim = 0, attempts = 0 } = {}) {
+function pending(madeAt: number, { dueAt = madeAt, claim = 0, attempts = 0, line = "" } = {}) {
   const id = new Ids({ now: () => madeAt, after: () => expect.unreachable() }).next();
   return sql`
     INSERT INTO waybill.pending (tenant_ref, id, event_id, event_type, endpoint_ref, kind, variant,
-      epoch, size, claim, due_at, attempt_count)
-    VALUES (1, ${id}, ${id}, 'a', 1, 'first', 0, 1, 2, ${claim}, ${dueAt}, ${attempts})`;
+      epoch, size, claim, due_at, attempt_count, line)
+    VALUES (1, ${id}, ${id}, 'a', 1, 'first', 0, 1, 2, ${claim}, ${dueAt}, ${attempts},
+      ${line || null})`;
 }
 
 describeOnBoth("the depth of the queue", (open) => {
@@ -21,7 +22,8 @@ describeOnBoth("the depth of the queue", (open) => {
     ["untried", {}],
     ["to be retried", { dueAt: 2 * NOW, attempts: 1 }],
     ["requested", { dueAt: AT_ONCE }],
-    ["parked", { dueAt: OLD + PARKED }],
+    ["parked", { dueAt: OLD + PARKED, line: "a" }],
+    ["just released by the one in front", { dueAt: NOW, line: "a" }],
     ["held", { claim: 1 }],
     ["fetched", { claim: -NEW, dueAt: 2 * NOW }],
   ])("counts an oldest delivery that is %s", async (_state, state) => {

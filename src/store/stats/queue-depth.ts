@@ -1,6 +1,6 @@
 import { createdAt } from "../../base/ids.js";
 import type { Database, Query } from "../database.js";
-import { AT_ONCE, PARKED, UNCLAIMED } from "../queue.js";
+import { AT_ONCE, UNCLAIMED } from "../queue.js";
 import { and, sql } from "../sql.js";
 import type { EndpointKey } from "./rollups.js";
 
@@ -13,7 +13,7 @@ export interface Depth extends EndpointKey {
 interface DepthRow extends EndpointKey {
   pending: number;
   firstDueAt: number | null;
-  firstParkedAt: number | null;
+  firstOrderedId: string | null;
   firstId: string | null;
   oldestId: string | null;
 }
@@ -22,16 +22,17 @@ const OF_ENDPOINT = sql`p.endpoint_ref = e.ref AND p.epoch = e.epoch`;
 const IN_LINE = sql`FROM waybill.pending p WHERE p.claim = ${UNCLAIMED} AND ${OF_ENDPOINT}`;
 
 /**
- * Only the count walks the backlog. A delivery that has not been tried is due when it was made, so
- * the oldest is the first in the queue, the first that is not requested, the first that is parked
- * or the first retry. Each is one step in an index.
+ * A delivery that has not been tried is due when it was made, so the oldest is the first in the
+ * queue, the first that is not requested or the first retry. Each is one step in an index. Only the
+ * count walks the backlog, and the search among ordered ones, which fall due anew in their turn.
  */
 const WAITING = sql`
   SELECT e.tenant_ref AS "tenantRef", e.ref AS "endpointRef",
     (SELECT count(*) ${IN_LINE}) AS pending,
     CASE WHEN e.due_at > ${AT_ONCE} THEN e.due_at
       ELSE (SELECT min(p.due_at) ${IN_LINE} AND p.due_at > ${AT_ONCE}) END AS "firstDueAt",
-    (SELECT min(p.due_at) ${IN_LINE} AND p.due_at >= ${PARKED}) - ${PARKED} AS "firstParkedAt",
+    (SELECT min(CAST(p.id AS text)) FROM waybill.pending p
+      WHERE p.line IS NOT NULL AND ${OF_ENDPOINT}) AS "firstOrderedId",
     CASE WHEN e.due_at = ${AT_ONCE}
       THEN (SELECT CAST(p.id AS text) ${IN_LINE} ORDER BY p.due_at LIMIT 1) END AS "firstId",
     (SELECT CAST(p.id AS text) FROM waybill.pending p
@@ -67,7 +68,7 @@ export async function readDepths(
   return rows.map(({ tenantRef, endpointRef, pending, ...first }) => {
     const oldestAt = Math.min(
       first.firstDueAt ?? now,
-      first.firstParkedAt ?? now,
+      madeAt(first.firstOrderedId),
       madeAt(first.firstId),
       madeAt(first.oldestId),
     );
