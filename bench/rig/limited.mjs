@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { json } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
-import { largestBurst } from "./test-support.mjs";
+import { watchArrivals } from "./test-support.mjs";
 
 const RATE = 40;
 const CAP = 3;
@@ -26,7 +26,7 @@ export async function startLimitedTenant(nodes) {
   const published = new Map(RESOURCES.map((resource) => [resource, 0]));
   const acknowledged = new Map(published);
   const [paced, capped] = [new Set(), new Set()];
-  const times = [];
+  const arrivals = watchArrivals();
   let [requests, outOfOrder, open, mostOpen] = [0, 0, 0, 0];
 
   const endpoints = [
@@ -45,7 +45,7 @@ export async function startLimitedTenant(nodes) {
     {
       rate_limit: RATE,
       url: await serveLoopback(({ id }, response) => {
-        times.push(performance.now());
+        arrivals.note();
         paced.add(id);
         response.end();
       }),
@@ -86,7 +86,7 @@ export async function startLimitedTenant(nodes) {
     /** Prints what the receivers saw, and gives whether every promise held. */
     report() {
       const lost = 3 * total(published) - total(acknowledged) - paced.size - capped.size;
-      const burst = Math.ceil(largestBurst(times, RATE));
+      const burst = Math.ceil(arrivals.largestBurst(RATE));
       console.log(
         `limits: ${total(published)} accepted, ${lost} lost, ${outOfOrder} out of order, ` +
           `a burst of ${burst} at ${RATE} a second, ${mostOpen} open of ${CAP}`,

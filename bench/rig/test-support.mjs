@@ -11,4 +11,4 @@ export const { freePort } = await load("daemon");
 export const { query, startCluster } = await load("postgres-cluster");
 export const { findOrInstall } = await load("programs");
 export const { startRelay } = await load("relay");
-export const { largestBurst } = await load("bursts");
+export const { watchArrivals } = await load("bursts");
