@@ -86,11 +86,20 @@ test("the operator sets the period, and enabling starts it anew", async () => {
 });
 
 test("many answers of 410 disable an endpoint, and are told of, once", async () => {
-  const { tenant, receiver, untilEndpoint, news, smtp } = await startOutage();
+  const { api, tenant, receiver, untilEndpoint, news, smtp } = await startOutage();
   receiver.respond = () => 410;
   await tenant.publishMany(30);
   await untilEndpoint({ disabled_reason: "gone" }, 0);
   await tenant.untilNonePending();
   expect(await news()).toMatchObject([{ type: "disabled", reason: "gone" }]);
   expect((await smtp.received(1))[0]?.text).toContain("HTTP 410");
+  expect(await api.all(`${tenant.path}/audit-log?action=endpoint.updated`)).toMatchObject([
+    {
+      actor: { type: "system" },
+      changes: [
+        { field: "enabled", to: false },
+        { field: "disabled_reason", to: "gone" },
+      ],
+    },
+  ]);
 });
