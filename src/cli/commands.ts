@@ -97,6 +97,11 @@ export const COMMANDS: Record<string, CommandEntry[]> = {
       load: async () => (await import("./recover.js")).recoverCommand(),
     },
     {
+      name: "metrics",
+      description: "print a node's Prometheus metrics",
+      load: async () => (await import("./metrics.js")).metricsCommand(),
+    },
+    {
       name: "audit",
       description: "see who changed which endpoint, secret, key or setting",
       load: async () => (await import("./audit.js")).auditCommand(),

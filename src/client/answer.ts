@@ -25,6 +25,14 @@ export class Answer {
     }
   }
 
+  /** Refuses any other type, such as the sign-in page of a proxy. */
+  plainText(): string {
+    if (!this.response.headers.get("content-type")?.startsWith("text/plain")) {
+      throw this.#unexpected();
+    }
+    return new TextDecoder().decode(this.bytes);
+  }
+
   /** The error that an unsuccessful answer stands for. */
   toError(): WaybillError {
     const { code, message, field } = this.json<{ error?: Record<string, unknown> }>()?.error ?? {};

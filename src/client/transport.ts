@@ -29,6 +29,8 @@ export interface ApiRequest {
   method: "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
   /** Under `/api/v1`. Make it with the `path` tag. */
   path: string;
+  /** Whether the path is outside `/api/v1`. */
+  isAtRoot?: boolean;
   query?: object;
   headers?: Record<string, string>;
   /** Sent as JSON, unless it is a `Blob`. */
@@ -76,7 +78,8 @@ export class Transport {
     const { method, repeatable = method === "GET", extraMs = 0 } = request;
     const retries = options.retries ?? this.#options.retries ?? 5;
     const timeoutMs = (options.timeoutMs ?? this.#options.timeoutMs ?? 30 * SECOND) + extraMs;
-    const url = `${this.#url}/api/v1${request.path}${queryString(request.query)}`;
+    const base = request.isAtRoot ? this.#url : `${this.#url}/api/v1`;
+    const url = `${base}${request.path}${queryString(request.query)}`;
     const init = this.#init(request);
     for (let retry = 0; ; retry++) {
       try {

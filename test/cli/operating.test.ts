@@ -25,3 +25,22 @@ test("the master key is rotated to the command's own variable, and the audit log
     /^TIME .*\n\S+ +- +master_key.rotated +\w+ +operator key WAYBILL_OPERATOR_KEY +127.0.0.1 +fingerprint\n$/,
   );
 });
+
+test("a key with the role metrics prints the metrics, and a tenant's key is refused", async () => {
+  const { api } = await startService();
+  await api.ok("PUT", "/tenants/acme", {});
+  await api.ok("POST", "/tenants/acme/events", { type: "invoice.paid", data: {} });
+  const metricsWith = async (path: string, role: string) => {
+    const { key } = await api.ok("POST", path, { role });
+    return runWaybill(["metrics"], { WAYBILL_URL: api.url, WAYBILL_KEY: key });
+  };
+
+  expect(await metricsWith("/keys", "metrics")).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining("\nwaybill_events_total 1\n"),
+  });
+  expect(await metricsWith("/tenants/acme/keys", "admin")).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("operator or metrics"),
+  });
+});

@@ -34,7 +34,9 @@ test("every route has a method, and every method a route", async () => {
   const routes = Object.values(ROUTE_GROUPS)
     .flat()
     .map(({ method, path }) => `${method} ${path.replace(/\{\w+\}/g, ID)}`);
-  expect((await requestsOfAllMethods()).sort()).toEqual([...routes, "GET /openapi.json"].sort());
+  expect((await requestsOfAllMethods()).sort()).toEqual(
+    [...routes, "GET /openapi.json", "GET /metrics"].sort(),
+  );
 });
 
 test("the built client loads no package, nothing of Node's and nothing of the server", () => {

@@ -31,4 +31,10 @@ export class Statistics extends Resource {
   async overview(options?: CallOptions): Promise<Overview> {
     return this.transport.json({ method: "GET", path: "/overview" }, options);
   }
+
+  /** The metrics of the node that answers, in Prometheus's text format. */
+  async metrics(options?: CallOptions): Promise<string> {
+    const request = { method: "GET", path: "/metrics", isAtRoot: true } as const;
+    return (await this.transport.send(request, options)).plainText();
+  }
 }
