@@ -7,11 +7,12 @@ import { addApiRoutes } from "./api/route-table.js";
 import type { Services } from "./api/services.js";
 import type { Config } from "./config.js";
 import { Reports } from "./documents/reports/reports.js";
+import type { Sender } from "./egress/sender.js";
 import type { Database } from "./store/database.js";
 import { rememberPublicUrl } from "./store/installation.js";
 import { type Chores, wireChores } from "./wiring/chores.js";
 import { openDatabase, type Surroundings, wireCore } from "./wiring/core.js";
-import { type Engine, wireEngine } from "./wiring/engine.js";
+import { type Engine, openEgress, wireEngine } from "./wiring/engine.js";
 import { wireServices } from "./wiring/services.js";
 
 export type { Surroundings };
@@ -31,17 +32,23 @@ export async function startServer(
   surroundings: Surroundings = {},
 ): Promise<Server> {
   const database = await openDatabase(config);
+  const egress = await openEgress(config, surroundings);
   try {
-    return await startOn(database, config, surroundings);
+    return await startOn(database, egress, config, surroundings);
   } catch (error) {
-    await database.close();
+    await Promise.all([egress.close(), database.close()]);
     throw error;
   }
 }
 
-async function startOn(database: Database, config: Config, given: Surroundings): Promise<Server> {
+async function startOn(
+  database: Database,
+  egress: Sender,
+  config: Config,
+  given: Surroundings,
+): Promise<Server> {
   const core = await wireCore(database, config, given, () => url);
-  const engine = await wireEngine(core, config, given);
+  const engine = await wireEngine(core, egress, config, given);
   const parts = { ...core, ...engine, reports: new Reports({ ...core, ...engine }) };
   const chores = wireChores(parts, config);
   const services = wireServices(parts, chores, config);

@@ -2,8 +2,10 @@ import { type Clock, SECOND } from "../base/clock.js";
 import type { Log } from "../base/log.js";
 import { VERSION } from "../base/version.js";
 import type { Endpoint } from "../directory/endpoint.js";
-import type { Destination, Egress, SendResult } from "../egress/egress.js";
+import type { Destination } from "../egress/destination.js";
 import type { Failure } from "../egress/failure.js";
+import type { SendResult } from "../egress/outcome.js";
+import type { Sender } from "../egress/sender.js";
 import type { Meters } from "../metrics/meters.js";
 import { signingKey } from "../profiles/secret.js";
 import { managesHeader, prepareKey, type SigningKey, signedHeaders } from "../profiles/sign.js";
@@ -26,7 +28,7 @@ interface Target {
 export type Ending = AttemptResult & NextStep;
 
 export interface AttemptParts {
-  egress: Egress;
+  egress: Sender;
   clock: Clock;
   log: Log;
   meters: Meters;

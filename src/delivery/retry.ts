@@ -1,7 +1,7 @@
 import { DAY, SECOND } from "../base/clock.js";
 import { retryAfterMs } from "../base/retry-after.js";
 import type { Endpoint } from "../directory/endpoint.js";
-import type { SendResult } from "../egress/egress.js";
+import type { SendResult } from "../egress/outcome.js";
 import { answerVerdict } from "../profiles/statuses.js";
 import type { PendingDelivery } from "../store/queue.js";
 import type { AttemptResult } from "../store/results.js";

@@ -6,6 +6,8 @@ export interface Route {
   readonly url: URL;
   readonly tenantId: string;
   readonly path: string;
+  /** The tenant's id, a space and the URL: all that another thread needs to make this again. */
+  readonly place: string;
   /** Routes with the same key may use each other's connections. */
   readonly poolKey: string;
 }
@@ -22,7 +24,13 @@ export function destinationOf(
   if (refusal) return refused(refusal);
   const url = new URL(text.trim());
   const poolKey = `${url.origin} ${guard.scopeOf(url, tenantId)}`;
-  return { url, tenantId, path: url.pathname + url.search, poolKey };
+  return {
+    url,
+    tenantId,
+    path: url.pathname + url.search,
+    place: `${tenantId} ${url.href}`,
+    poolKey,
+  };
 }
 
 export function refused({ reason, message }: UrlRefusal): Failure {

@@ -11,6 +11,7 @@ import { Pools } from "./pools.js";
 import { throughProxy } from "./proxy.js";
 import type { ProxySettings } from "./proxy-settings.js";
 import { type Resolver, SystemResolver } from "./resolver.js";
+import type { Sender, SendRequest } from "./sender.js";
 
 export type { Destination, SendResult };
 
@@ -25,20 +26,10 @@ export interface EgressOptions {
   maxIdleConnections?: number;
 }
 
-export interface SendRequest {
-  destination: Destination;
-  /** Names and values, alternating. */
-  headers: string[];
-  body: Buffer;
-  timeoutMs: number;
-  /** Called as the request is written to a connection. It must not send another itself. */
-  onSent?: (() => void) | undefined;
-}
-
 const MAX_IDLE_CONNECTIONS = 2048;
 
-/** The one way to send to a tenant's URL. */
-export class Egress {
+/** Checks, connects and POSTs, in the thread that calls it. */
+export class Egress implements Sender {
   readonly #guard: Guard;
   readonly #clock: Clock;
   readonly #resolver: Resolver;
@@ -66,12 +57,14 @@ export class Egress {
     this.#pools = new Pools(clock, connector, maxIdleConnections ?? MAX_IDLE_CONNECTIONS);
   }
 
-  /** Does a URL's parsing and checking once. Sends to a refused URL end as `destination_refused`. */
+  get waitingForCpu(): number {
+    return this.#pools.countWaitingForCpu();
+  }
+
   destination(url: string, tenantId: string, rules: UrlRules): Destination {
     return destinationOf(this.#guard, url, tenantId, rules);
   }
 
-  /** POSTs the body. Never throws, and calls `done` exactly once, after it has returned. */
   send(request: SendRequest, done: (result: SendResult) => void): void {
     const destination = this.#closed ? CLOSED : request.destination;
     if (destination instanceof Failure) {
@@ -86,7 +79,6 @@ export class Egress {
     pool.run(new Exchange(pool, post, timeoutMs, this.#clock, done, request.onSent));
   }
 
-  /** Closes every socket. Requests still under way have ended by the time it resolves. */
   async close(): Promise<void> {
     this.#closed = true;
     this.#pools.close();

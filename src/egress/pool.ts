@@ -14,6 +14,8 @@ const FAILURES_UNTIL_DOWN = 3;
 export interface PoolOwner {
   readonly clock: Clock;
   readonly connector: Connector;
+  /** The pools that have lately been kept from growing. */
+  readonly crowded: Set<Pool>;
   countIdle(change: number): void;
   forget(poolKey: string): void;
 }
@@ -44,6 +46,11 @@ export class Pool implements Lender {
       failed: (failure) => this.#dialFailed(failure),
       stalled: () => this.#adjust(),
     });
+  }
+
+  /** The requests that wait, if more connections would not serve them sooner. */
+  get waitingForCpu(): number {
+    return this.#brake.holds(this.#open.size + this.#dials.size) ? this.#waiting.length : 0;
   }
 
   run(exchange: Exchange): void {
@@ -141,7 +148,7 @@ export class Pool implements Lender {
   #grow(): void {
     while (this.#unserved() > 0 && this.#dials.hasRoom(this.#open.size)) {
       const needsFresh = this.#waitingForFresh.length > this.#dials.size;
-      if (!needsFresh && this.#brake.holds(this.#open.size + this.#dials.size)) return;
+      if (!needsFresh && this.waitingForCpu > 0) return void this.owner.crowded.add(this);
       const newest = this.#waiting.at(-1) ?? this.#waitingForFresh.at(-1);
       this.#dials.start(newest?.timeoutMs ?? 0);
     }

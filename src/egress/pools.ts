@@ -8,6 +8,7 @@ const SWEEP_EVERY_MS = 5 * SECOND;
 
 /** Every pool, and the bounds on what they keep open between requests. */
 export class Pools implements PoolOwner {
+  readonly crowded = new Set<Pool>();
   readonly #pools = new Map<string, Pool>();
   #idleCount = 0;
   #sweep: Timer | undefined;
@@ -28,12 +29,23 @@ export class Pools implements PoolOwner {
     return pool;
   }
 
+  countWaitingForCpu(): number {
+    let count = 0;
+    for (const pool of this.crowded) {
+      if (pool.waitingForCpu === 0) this.crowded.delete(pool);
+      count += pool.waitingForCpu;
+    }
+    return count;
+  }
+
   countIdle(change: number): void {
     this.#idleCount += change;
     if (change > 0 && this.#idleCount > this.maxIdle) this.#closeOldest();
   }
 
   forget(poolKey: string): void {
+    const pool = this.#pools.get(poolKey);
+    if (pool) this.crowded.delete(pool);
     this.#pools.delete(poolKey);
   }
 

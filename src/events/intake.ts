@@ -22,6 +22,8 @@ export interface IntakeParts {
   courier: Courier;
   ids: Ids;
   meters: Meters;
+  /** Lets deliveries that are short of CPU go first. */
+  giveWay(): Promise<void>;
 }
 
 function weigh({ input }: Call): number {
@@ -38,7 +40,7 @@ function weigh({ input }: Call): number {
 export class Intake {
   /** Whether the last commit failed for want of storage. */
   hasLostStorage = false;
-  readonly #groups = new Batcher<Call>((calls) => this.#store(calls, false), {
+  readonly #groups = new Batcher<Call>((calls) => this.#flush(calls), {
     parallel: 2,
     weigh,
     maxWeight: GROUP_BYTES,
@@ -57,6 +59,11 @@ export class Intake {
 
   idle(): Promise<void> {
     return this.#groups.idle();
+  }
+
+  async #flush(calls: Call[]): Promise<void> {
+    await this.parts.giveWay();
+    await this.#store(calls, false);
   }
 
   async #store(calls: Call[], readFirst: boolean): Promise<void> {

@@ -1,4 +1,4 @@
-import { DAY } from "../base/clock.js";
+import { DAY, systemClock } from "../base/clock.js";
 import { Cluster } from "../cluster/cluster.js";
 import { shareReservedTypes } from "../cluster/outbox-upkeep.js";
 import type { Config } from "../config.js";
@@ -7,7 +7,10 @@ import { Dispatcher } from "../delivery/dispatcher.js";
 import { soleOwner } from "../delivery/gates/owners.js";
 import { soleMembership } from "../delivery/membership.js";
 import { Results } from "../delivery/results.js";
-import { Egress } from "../egress/egress.js";
+import { catchUp } from "../egress/catch-up.js";
+import { Guard } from "../egress/guard.js";
+import type { Sender } from "../egress/sender.js";
+import { EgressThread } from "../egress/thread/egress-thread.js";
 import type { Courier } from "../events/courier.js";
 import { Intake } from "../events/intake.js";
 import { OperationalEvents } from "../events/operational.js";
@@ -27,7 +30,7 @@ export interface Engine {
   readonly dispatcher: Dispatcher;
   readonly waitingPolls: WaitingPolls;
   readonly attempts: Attempts;
-  readonly egress: Egress;
+  readonly egress: Sender;
   readonly results: Results;
   readonly watcher: Watch;
   readonly operationalEvents: OperationalEvents;
@@ -35,8 +38,24 @@ export interface Engine {
   survey(): Promise<void>;
 }
 
-export async function wireEngine(core: Core, config: Config, given: Surroundings): Promise<Engine> {
-  const { database, clock, log, guard } = core;
+/** A clock or a network that is passed in cannot follow the sending into another thread. */
+export async function openEgress(
+  { trustDestination, proxy }: Config,
+  { clock, network }: Surroundings,
+): Promise<Sender> {
+  if (!clock && !network) return new EgressThread(trustDestination, proxy);
+  const { Egress } = await import("../egress/egress.js");
+  const guard = new Guard(trustDestination);
+  return new Egress({ ...network, guard, clock: clock ?? systemClock, proxy });
+}
+
+export async function wireEngine(
+  core: Core,
+  egress: Sender,
+  config: Config,
+  given: Surroundings,
+): Promise<Engine> {
+  const { database, clock, log } = core;
   const delivers = config.role !== "api";
   const cluster =
     database instanceof PostgresDatabase ? new Cluster(database, log, given.beatMs) : undefined;
@@ -44,7 +63,6 @@ export async function wireEngine(core: Core, config: Config, given: Surroundings
   const membership = cluster?.membership ?? (await soleMembership(database));
   const owners = cluster?.owners(clock) ?? soleOwner(membership, clock);
 
-  const egress = new Egress({ ...given.network, guard, clock, proxy: config.proxy });
   const attempts = new Attempts({ ...core, egress, random: given.random ?? Math.random });
   // A result can raise an operational event, which the dispatcher that made the result then sends.
   const operationalEvents: OperationalEvents = new OperationalEvents({
@@ -62,7 +80,7 @@ export async function wireEngine(core: Core, config: Config, given: Surroundings
   return {
     delivers,
     cluster,
-    intake: new Intake({ ...core, courier }),
+    intake: new Intake({ ...core, courier, giveWay: () => catchUp(egress) }),
     courier,
     dispatcher,
     waitingPolls,

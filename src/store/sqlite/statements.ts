@@ -1,3 +1,4 @@
+import { packBytes } from "../../base/pack-bytes.js";
 import type { Bulk, Step, Value } from "../database.js";
 import type { Statement } from "./messages.js";
 
@@ -43,31 +44,16 @@ function toStatement(step: Step): Statement {
   return { text, values, width, onMiss: bulk.onMiss };
 }
 
-/**
- * Moves every byte string into one buffer that can be handed to the thread. Posting a Buffer as it
- * is would copy the whole allocation that it is a slice of.
- */
-function packBytes(statements: Statement[]): ArrayBuffer {
-  let size = 0;
-  for (const { values } of statements) {
-    for (const value of values) if (value instanceof Uint8Array) size += value.length;
-  }
-  const packed = Buffer.allocUnsafeSlow(size).buffer as ArrayBuffer;
-  let offset = 0;
-  for (const { values } of statements) {
-    for (let index = 0; index < values.length; index++) {
-      const value = values[index];
-      if (!(value instanceof Uint8Array)) continue;
-      const view = new Uint8Array(packed, offset, value.length);
-      view.set(value);
-      values[index] = view;
-      offset += value.length;
-    }
-  }
-  return packed;
-}
-
+/** Gives them with the one buffer that holds all their byte strings. */
 export function toStatements(steps: readonly Step[]): [Statement[], ArrayBuffer] {
   const statements = steps.map(toStatement);
-  return [statements, packBytes(statements)];
+  const places: [values: Value[], index: number][] = [];
+  for (const { values } of statements) {
+    for (let index = 0; index < values.length; index++) {
+      if (values[index] instanceof Uint8Array) places.push([values, index]);
+    }
+  }
+  const [views, packed] = packBytes(places.map(([values, index]) => values[index] as Uint8Array));
+  for (const [number, [values, index]] of places.entries()) values[index] = views[number] ?? null;
+  return [statements, packed];
 }
