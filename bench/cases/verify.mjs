@@ -48,7 +48,7 @@ async function compare(context, bytes, text) {
   context.atLeast(
     `${number(body.length)} bytes, ${text}: times as fast`,
     other / kit,
-    1,
+    2,
     "×",
     detail,
   );
