@@ -76,10 +76,10 @@ export async function readDepths(
   });
 }
 
-/** Whether any delivery is under way or due. It may read the whole queue. */
+/** Whether any delivery is under way, or due and not held by a circuit. It may read the whole queue. */
 export async function hasDueDeliveries(database: Database, now: number): Promise<boolean> {
-  const rows = await database.scan(
-    sql`SELECT 1 FROM waybill.pending WHERE due_at <= ${now} LIMIT 1`,
-  );
+  const rows = await database.scan(sql`
+    SELECT 1 FROM waybill.pending p JOIN waybill.endpoints e ON e.ref = p.endpoint_ref
+    WHERE p.claim <> ${UNCLAIMED} OR (p.due_at <= ${now} AND e.circuit <> 'open') LIMIT 1`);
   return rows.length > 0;
 }
