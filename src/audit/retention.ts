@@ -2,23 +2,17 @@ import type { ChoreDefinition } from "../base/chore.js";
 import { type Clock, DAY, HOUR } from "../base/clock.js";
 import { firstIdAt } from "../base/ids.js";
 import { deleteSomeOldEntries, deleteSomeTenantEntries } from "../store/audit.js";
-import type { Database, Step } from "../store/database.js";
+import type { Database } from "../store/database.js";
+import { untilNoneLeft } from "../store/sql.js";
 
 export const DEFAULT_AUDIT_DAYS = 365;
-
-async function untilNoneLeft(database: Database, step: Step, signal: AbortSignal): Promise<void> {
-  while (!signal.aborted) {
-    const [deleted] = await database.commit([step]);
-    if (!deleted?.count) return;
-  }
-}
 
 export function eraseAuditLog(
   database: Database,
   tenantRef: number,
   signal: AbortSignal,
 ): Promise<void> {
-  return untilNoneLeft(database, deleteSomeTenantEntries(tenantRef), signal);
+  return untilNoneLeft(database, [deleteSomeTenantEntries(tenantRef)], signal);
 }
 
 export function auditRetentionChore(
@@ -30,6 +24,6 @@ export function auditRetentionChore(
     name: "audit retention",
     everyMs: HOUR,
     run: (signal) =>
-      untilNoneLeft(database, deleteSomeOldEntries(firstIdAt(clock.now() - days * DAY)), signal),
+      untilNoneLeft(database, [deleteSomeOldEntries(firstIdAt(clock.now() - days * DAY))], signal),
   };
 }

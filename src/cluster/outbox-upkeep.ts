@@ -5,7 +5,7 @@ import { BUILT_IN_EVENT_TYPES } from "../catalogue/built-in.js";
 import { sweepInterval } from "../history/retention.js";
 import type { Database } from "../store/database.js";
 import { eraseRejected, reserveTypes } from "../store/postgres/outbox.js";
-import { untilNoConflict } from "../store/sql.js";
+import { untilNoConflict, untilNoneLeft } from "../store/sql.js";
 
 /** Call at every start, so that `waybill.publish` refuses the types that this release does. */
 export async function shareReservedTypes(database: Database): Promise<void> {
@@ -21,12 +21,7 @@ export function rejectedEventsChore(
   return {
     name: "retention of rejected events",
     everyMs: sweepInterval(days),
-    async run(signal) {
-      const step = eraseRejected(firstIdAt(clock.now() - days * DAY));
-      while (!signal.aborted) {
-        const [erased] = await database.commit([step]);
-        if (!erased?.count) return;
-      }
-    },
+    run: (signal) =>
+      untilNoneLeft(database, [eraseRejected(firstIdAt(clock.now() - days * DAY))], signal),
   };
 }

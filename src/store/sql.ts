@@ -1,4 +1,11 @@
-import { Conflict, type Query, type QueryStep, type Value } from "./database.js";
+import {
+  Conflict,
+  type Database,
+  type Query,
+  type QueryStep,
+  type Step,
+  type Value,
+} from "./database.js";
 
 function isQuery(part: Value | Query): part is Query {
   return typeof part === "object" && part !== null && "text" in part;
@@ -38,5 +45,17 @@ export async function untilNoConflict<Result>(action: () => Promise<Result>): Pr
     } catch (error) {
       if (!(error instanceof Conflict)) throw error;
     }
+  }
+}
+
+/** Commits steps that each delete a few rows, again and again until none of them finds any. */
+export async function untilNoneLeft(
+  database: Database,
+  steps: readonly Step[],
+  signal: AbortSignal | undefined,
+): Promise<void> {
+  while (!signal?.aborted) {
+    const results = await database.commit(steps);
+    if (results.every(({ count }) => count === 0)) return;
   }
 }

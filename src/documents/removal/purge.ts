@@ -5,7 +5,7 @@ import { condemnPdfsOf, readPdfsOf } from "../../store/documents/pdfs.js";
 import type { RecordKey } from "../../store/documents/records.js";
 import {
   deleteDocuments,
-  deleteSomeTasksAndLinks,
+  deleteSomeTasksLinksAndTrails,
   emptyDocuments,
   emptyLinksOf,
   endRemovals,
@@ -16,6 +16,7 @@ import {
 import { readSomeEventsOf, type Subject } from "../../store/documents/subjects.js";
 import { deleteTrails } from "../../store/documents/trail.js";
 import { eraseEvents } from "../../store/erasure.js";
+import { untilNoneLeft } from "../../store/sql.js";
 import { deleteCondemnedPdf } from "../pdf/discard.js";
 
 const ROWS_PER_READ = 200;
@@ -48,10 +49,7 @@ export class Purge {
       await this.#belongings(documents, false);
       for (const step of inSmallSteps(documents)) await database.commit([deleteDocuments(step)]);
     }
-    while (!signal?.aborted) {
-      const results = await database.commit(deleteSomeTasksAndLinks(tenantRef, ROWS_PER_READ));
-      if (results.every(({ count }) => count === 0)) break;
-    }
+    await untilNoneLeft(database, deleteSomeTasksLinksAndTrails(tenantRef, ROWS_PER_READ), signal);
   }
 
   async #documentsOf(task: RecordKey, withEvents: boolean): Promise<void> {

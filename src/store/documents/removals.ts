@@ -118,7 +118,7 @@ export function deleteDocuments(keys: readonly RecordKey[]): Step {
   return { bulk: DELETE_DOCUMENTS, rows: keys.map(({ tenantRef, id }) => [tenantRef, id]) };
 }
 
-export function deleteSomeTasksAndLinks(tenantRef: number, limit: number): Step[] {
+export function deleteSomeTasksLinksAndTrails(tenantRef: number, limit: number): Step[] {
   return [sql`waybill.tasks`, sql`waybill.links`, sql`waybill.report_trail`].map((table) => {
     const rows = sql`FROM ${table} WHERE tenant_ref = ${tenantRef}`;
     return sql`DELETE ${rows} AND id IN (SELECT id ${rows} LIMIT ${limit})`;
