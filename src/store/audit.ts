@@ -1,6 +1,5 @@
-import { firstIdAt } from "../base/ids.js";
 import type { Database, Query, Step } from "./database.js";
-import type { Period } from "./events.js";
+import { idsWithin, type Period } from "./events.js";
 import { PLATFORM_REF } from "./keys.js";
 import { and, sql } from "./sql.js";
 
@@ -56,9 +55,7 @@ export function listAuditEntries(
       ${and(tenantRef, (ref) => sql`a.tenant_ref = ${ref}`)}
       ${and(action, (name) => sql`a.action = ${name}`)}
       ${and(targetId, (id) => sql`a.target_id = ${id}`)}
-      ${and(since, (time) => sql`a.id >= ${firstIdAt(time)}`)}
-      ${and(until, (time) => sql`a.id < ${firstIdAt(time)}`)}
-      ${and(beforeId, (id) => sql`a.id < ${id}`)}
+      ${idsWithin(sql`a.id`, { since, until }, beforeId)}
     ORDER BY a.id DESC LIMIT ${limit}`);
 }
 

@@ -1,5 +1,5 @@
 import type { Database, Lookup, Query } from "../database.js";
-import { and, sql } from "../sql.js";
+import { and, list, sql } from "../sql.js";
 import { RECORD_COLUMNS, type RecordKey, type RecordRow, recordTable } from "./records.js";
 
 export interface DocumentRow extends RecordRow {
@@ -82,10 +82,6 @@ export function after(position: Position | undefined): Query {
   return and(position, ([pageOrder, id]) => sql`(page_order, id) > (${pageOrder}, ${id})`);
 }
 
-function inGroups(groups: readonly string[]): Query {
-  return { text: `template_group IN (${groups.map(() => "?")})`, values: groups };
-}
-
 export function membersQuery({ tenantRef, id }: RecordKey, filter: MemberFilter): Query {
   return sql`
     SELECT id, page_order AS "pageOrder", result_run AS "resultRun",
@@ -93,6 +89,6 @@ export function membersQuery({ tenantRef, id }: RecordKey, filter: MemberFilter)
     FROM waybill.documents
     WHERE tenant_ref = ${tenantRef} AND task_id = ${id} AND changed_at IS NOT NULL
       ${and(filter.fromRun, (run) => sql`result_run >= ${run}`)}
-      ${and(filter.templateGroups, inGroups)} ${after(filter.after)}
+      ${and(filter.templateGroups, (groups) => sql`template_group IN (${list(groups)})`)} ${after(filter.after)}
     ORDER BY page_order, id LIMIT ${filter.limit}`;
 }
