@@ -8,7 +8,8 @@ import {
 } from "../rules/document.js";
 import type { TaskState } from "../rules/task.js";
 import { confirmationView, uploaderView } from "../views.js";
-import { type Emission, type Emitter, passes, taskSubject, templateGroupsOf } from "./emitter.js";
+import { type Emission, type Emitter, taskSubject } from "./emitter.js";
+import { passes, templateGroupsOf } from "./filters.js";
 
 interface DocumentEmission extends Omit<Emission, "id" | "data" | "recipients" | "subjects"> {
   readonly members: object;

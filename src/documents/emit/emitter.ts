@@ -5,6 +5,7 @@ import type { Tenant } from "../../directory/tenant.js";
 import type { EventDraft } from "../../events/draft.js";
 import type { Subject } from "../../store/documents/subjects.js";
 import type { TaskState } from "../rules/task.js";
+import { wantsSource } from "./filters.js";
 import type { PayloadUrls, UrlKind } from "./urls.js";
 
 export interface Emission extends Pick<EventDraft, "type" | "data" | "subjects" | "repeats"> {
@@ -13,15 +14,6 @@ export interface Emission extends Pick<EventDraft, "type" | "data" | "subjects" 
   readonly idempotencyKey?: string | null;
   /** The endpoints that get it, by their `ref`, each with its data. */
   readonly recipients: ReadonlyMap<number, Buffer>;
-}
-
-/** An empty list chooses everything, and what is unknown is in no list. */
-export function passes(chosen: readonly string[] | undefined, value: string | null): boolean {
-  return !chosen?.length || (value !== null && chosen.includes(value));
-}
-
-export function templateGroupsOf({ settings }: Endpoint): readonly string[] {
-  return settings.filters.template_group_ids ?? [];
 }
 
 export function taskSubject({ id, upload }: TaskState): Subject {
@@ -64,9 +56,7 @@ export class Emitter {
     const source = task?.upload.ingest_source ?? null;
     return this.tenant.endpoints.filter(
       (endpoint) =>
-        endpoint.enabled &&
-        endpoint.subscribesTo(type) &&
-        passes(endpoint.settings.filters.ingest_sources, source),
+        endpoint.enabled && endpoint.subscribesTo(type) && wantsSource(endpoint, source),
     );
   }
 

@@ -6,7 +6,7 @@ import type { Database } from "../../store/database.js";
 import { type Member, membersQuery } from "../../store/documents/documents.js";
 import { readSubjects, type Subject } from "../../store/documents/subjects.js";
 import type { EventRow } from "../../store/events.js";
-import { passes, templateGroupsOf } from "./emitter.js";
+import { passes, templateGroupsOf, wantsSource } from "./filters.js";
 import { MAX_BODY_BYTES } from "./results.js";
 import type { PayloadUrls } from "./urls.js";
 
@@ -101,7 +101,7 @@ export async function missedData(audience: Audience, event: EventRow): Promise<B
   const subjects = await readSubjects(database, event.tenantRef, event.id);
   const facetOf = (kind: Subject["kind"]): string | null =>
     subjects.find((subject) => subject.kind === kind)?.facet ?? null;
-  if (!passes(endpoint.settings.filters.ingest_sources, facetOf("task"))) return undefined;
+  if (!wantsSource(endpoint, facetOf("task"))) return undefined;
 
   const content = parseJson(event.data, AS_WRITTEN) as Content;
   if (content.result_mode === "inline") return selectInline(audience, event, content, subjects);

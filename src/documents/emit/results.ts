@@ -5,7 +5,8 @@ import type { Subject } from "../../store/documents/subjects.js";
 import type { DocumentState } from "../rules/document.js";
 import type { TaskEvent, TaskState } from "../rules/task.js";
 import { decidedTaskView, resultView } from "../views.js";
-import { type Emitter, passes, taskSubject, templateGroupsOf } from "./emitter.js";
+import { type Emitter, taskSubject } from "./emitter.js";
+import { passes, templateGroupsOf } from "./filters.js";
 
 export const MAX_BODY_BYTES = 1_048_576;
 /** No result takes less than this, besides its extraction data. */

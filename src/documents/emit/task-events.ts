@@ -1,7 +1,8 @@
 import { printJson } from "../../json/raw-json.js";
 import { documentCountOf, isSuccess, type TaskEvent, type TaskState } from "../rules/task.js";
 import { decidedTaskView, errorView } from "../views.js";
-import { type Emitter, passes, taskSubject, templateGroupsOf } from "./emitter.js";
+import { type Emitter, taskSubject } from "./emitter.js";
+import { passes, templateGroupsOf } from "./filters.js";
 import { emitResults, type TaskMembers } from "./results.js";
 
 export async function emitTaskEvents(
