@@ -1,9 +1,9 @@
 import { hash } from "node:crypto";
 import type { Static, TSchema } from "@sinclair/typebox";
 import { Refusal } from "../base/refusal.js";
+import { DEFAULT_PAGE_LIMIT } from "./schemas/common.js";
 import { isValid } from "./validation.js";
 
-const DEFAULT_LIMIT = 50;
 const PAGE_BYTES = 4 * 2 ** 20;
 const CHECKSUM_LENGTH = 12;
 
@@ -30,7 +30,7 @@ export class Pager<Position extends TSchema> {
 
   constructor(
     list: string,
-    { limit = DEFAULT_LIMIT, cursor, ...filters }: { limit?: number; cursor?: string },
+    { limit = DEFAULT_PAGE_LIMIT, cursor, ...filters }: { limit?: number; cursor?: string },
     positionSchema: Position,
   ) {
     this.limit = limit;

@@ -4,9 +4,17 @@ import { Subscription } from "../directory/subscription.js";
 import type { EventFacts } from "../store/documents/caused-events.js";
 import type { KnownEndpoint, PastEndpoint } from "../store/endpoint-history.js";
 
+export const ABSENCE_REASONS = [
+  "disabled",
+  "not_subscribed",
+  "filtered_out",
+  "made_later",
+  "unknown",
+] as const;
+
 /** Why an endpoint got no delivery of an event. */
 export interface Absence {
-  readonly reason: "disabled" | "not_subscribed" | "filtered_out" | "made_later" | "unknown";
+  readonly reason: (typeof ABSENCE_REASONS)[number];
   readonly message: string;
 }
 

@@ -5,16 +5,19 @@ import { DECISIONS, isDecision, type TaskState } from "../documents/rules/task.j
 import type { Subject } from "../store/documents/subjects.js";
 import type { ReportOutcome, TrailEntry } from "../store/documents/trail.js";
 
+export const FINDING_REASONS = [
+  "still_waiting",
+  "repeated_report",
+  "imported_silently",
+  "reprocessed",
+  "no_endpoints",
+  "name_taken",
+  "unknown",
+] as const;
+
 /** Why an event that somebody expects may be missing for every endpoint. */
 export interface Finding {
-  readonly reason:
-    | "still_waiting"
-    | "repeated_report"
-    | "imported_silently"
-    | "reprocessed"
-    | "no_endpoints"
-    | "name_taken"
-    | "unknown";
+  readonly reason: (typeof FINDING_REASONS)[number];
   readonly message: string;
 }
 

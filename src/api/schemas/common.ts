@@ -60,12 +60,14 @@ export const TemplateGroupId = Type.String({
 
 export const TemplateGroups = Type.Array(TemplateGroupId, { maxItems: 100 });
 
+export const DEFAULT_PAGE_LIMIT = 50;
+
 export const PAGE_QUERY = {
   limit: Type.Optional(
     Type.Integer({
       minimum: 1,
       maximum: 100,
-      default: 50,
+      default: DEFAULT_PAGE_LIMIT,
       [EXPECTED]: "a whole number from 1 to 100",
     }),
   ),

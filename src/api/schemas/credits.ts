@@ -2,7 +2,7 @@ import { Type } from "@sinclair/typebox";
 import { MAIL_PROBLEMS, type MailProblem } from "../../credits/notices.js";
 import { DescribedTime, Email, Label } from "./common.js";
 import { REPORTED } from "./documents.js";
-import { Closed, EXPECTED, NOT_HERE, Nullable, OneOf } from "./keywords.js";
+import { Closed, EXPECTED, Flag, NOT_HERE, Nullable, OneOf } from "./keywords.js";
 
 const Amount = Type.Integer({
   minimum: 0,
@@ -23,10 +23,7 @@ const SETTINGS = {
     description: "Increasing percentages of the credits granted. The default is 50 and 90.",
     [EXPECTED]: "a list of two to four increasing whole percentages, such as [50, 90]",
   }),
-  warning_emails: Type.Boolean({
-    description: "Whether warnings are mailed. Exhaustion always is.",
-    [EXPECTED]: "true or false",
-  }),
+  warning_emails: Flag("Whether warnings are mailed. Exhaustion always is."),
   recipients: Type.Array(Email, {
     maxItems: 10,
     [EXPECTED]: "a list of at most 10 email addresses",

@@ -10,7 +10,7 @@ import {
 } from "../../catalogue/task-events.js";
 import { POLLING_STATES } from "../../documents/pdf/download.js";
 import { DOCUMENT_STATUSES } from "../../documents/rules/document.js";
-import { TASK_STATUSES } from "../../documents/rules/task.js";
+import { TASK_STATUSES, WAITING_REASONS } from "../../documents/rules/task.js";
 import { PAGE_QUERY, PlatformId, TemplateGroups, Time, Uuid } from "./common.js";
 import { Closed, EXPECTED, Nullable, OneOf, RawObject } from "./keywords.js";
 
@@ -23,7 +23,7 @@ export const TaskAnswer = Closed(
     id: PlatformId,
     status: OneOf(TASK_STATUSES, { description: "Only a report's answer says `split`." }),
     run: Type.Integer(),
-    waiting_for: Nullable(OneOf(["password", "approval"])),
+    waiting_for: Nullable(OneOf(WAITING_REASONS)),
     outcome: Nullable(OneOf(TASK_OUTCOMES)),
     error: Nullable(TaskError),
     document_count: CountOrNull,
@@ -55,7 +55,7 @@ export const DocumentAnswer = Closed(
   { title: "Document" },
 );
 
-export const LinkAnswer = Closed(
+const LinkAnswer = Closed(
   {
     id: PlatformId,
     target_type: OneOf(LINK_TARGETS),

@@ -1,4 +1,5 @@
 import { Type } from "@sinclair/typebox";
+import { INGEST_SOURCES } from "../../catalogue/task-events.js";
 import {
   DescribedTime,
   Name,
@@ -8,7 +9,7 @@ import {
   Time,
   Uuid,
 } from "./common.js";
-import { Closed, EXPECTED, NOT_HERE, Nullable, OneOf } from "./keywords.js";
+import { Closed, EXPECTED, Flag, Maybe, NOT_HERE, Nullable, OneOf } from "./keywords.js";
 
 const EventTypes = Type.Array(
   Type.String({
@@ -21,7 +22,7 @@ const EventTypes = Type.Array(
 
 const Filters = Closed(
   {
-    ingest_sources: Type.Optional(Type.Array(OneOf(["upload", "email"]), { maxItems: 100 })),
+    ingest_sources: Type.Optional(Type.Array(OneOf(INGEST_SOURCES), { maxItems: 100 })),
     template_group_ids: Type.Optional(TemplateGroups),
   },
   { description: "Narrows events about tasks and documents. An empty list means all." },
@@ -62,10 +63,9 @@ const RateLimit = Nullable(Type.Number({ minimum: 0.001, maximum: 100_000, ...RA
   ...RATE,
 });
 
-const Ordered = Type.Boolean({
-  description: "Delivers the events of each `resource_id` one at a time, in the order accepted.",
-  [EXPECTED]: "true or false",
-});
+const Ordered = Flag(
+  "Delivers the events of each `resource_id` one at a time, in the order accepted.",
+);
 
 const KeyVersion = Type.Integer({
   minimum: 1,
@@ -83,14 +83,14 @@ const Secret = Type.String({ description: "In the form of the endpoint's profile
 const PROFILES_OWN = { description: "Null leaves it to the profile." };
 
 const SETTINGS = {
-  name: Type.Optional(Nullable(Name)),
+  name: Maybe(Name),
   profile: Type.Optional(Type.String({ description: "Fixed at creation.", default: "standard" })),
   event_types: Type.Optional(EventTypes),
   filters: Type.Optional(Filters),
   headers: Type.Optional(Headers),
   enabled: Type.Optional(Type.Boolean()),
-  retry_schedule: Type.Optional(Nullable(RetrySchedule, PROFILES_OWN)),
-  timeout_seconds: Type.Optional(Nullable(TimeoutSeconds, PROFILES_OWN)),
+  retry_schedule: Maybe(RetrySchedule, PROFILES_OWN),
+  timeout_seconds: Maybe(TimeoutSeconds, PROFILES_OWN),
   max_in_flight: Type.Optional(MaxInFlight),
   rate_limit: Type.Optional(RateLimit),
   ordered: Type.Optional(Ordered),
@@ -100,9 +100,7 @@ export const EndpointInput = Closed(
   {
     url: Url,
     ...SETTINGS,
-    secret: Type.Optional(
-      Nullable(Secret, { description: "Generated if left out. Null means unsigned delivery." }),
-    ),
+    secret: Maybe(Secret, { description: "Generated if left out. Null means unsigned delivery." }),
   },
   { [NOT_HERE]: { id: "To choose the id, use PUT .../endpoints/{id}." } },
 );
@@ -185,10 +183,7 @@ export const RecoveryInput = Closed({
   since: DescribedTime("Events created at or after this time."),
   until: PERIOD_QUERY.until,
   include_missed: Type.Optional(
-    Type.Boolean({
-      description: "Also sends the events that match the endpoint now, but got no delivery to it.",
-      [EXPECTED]: "true or false",
-    }),
+    Flag("Also sends the events that match the endpoint now, but got no delivery to it."),
   ),
 });
 

@@ -21,7 +21,7 @@ export const EventType = Type.String({
 const Data = RawObject("Reaches the receiver exactly as it is written. At most 4 MiB.");
 
 export const EventInput = Closed(
-  { type: EventType, data: Data, resource_id: Type.Optional(Nullable(Label)) },
+  { type: EventType, data: Data, resource_id: Maybe(Label) },
   { [NOT_HERE]: { idempotency_key: "Send it as the Idempotency-Key header." } },
 );
 
@@ -30,7 +30,7 @@ export const BatchInput = Closed({
     Closed({
       tenant: PlatformId,
       ...EventInput.properties,
-      idempotency_key: Type.Optional(Nullable(Label)),
+      idempotency_key: Maybe(Label),
     }),
     { maxItems: 1000, [CAPACITY]: "1,000 events" },
   ),

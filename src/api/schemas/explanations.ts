@@ -1,4 +1,6 @@
 import { Type } from "@sinclair/typebox";
+import { ABSENCE_REASONS } from "../../explain/absence.js";
+import { FINDING_REASONS } from "../../explain/findings.js";
 import { Name, PAGE_QUERY, PlatformId, Time, Uuid } from "./common.js";
 import { DeliveryAnswer } from "./deliveries.js";
 import { EventType } from "./events.js";
@@ -28,12 +30,9 @@ export const EndpointVerdict = Closed(
     endpoint_name: Nullable(Name),
     endpoint_url: Nullable(Type.String()),
     delivery: Nullable(DeliveryAnswer, { description: "The newest, if there is any." }),
-    reason: Nullable(
-      OneOf(["disabled", "not_subscribed", "filtered_out", "made_later", "unknown"]),
-      {
-        description: "Why there is no delivery, by the endpoint's settings at the time.",
-      },
-    ),
+    reason: Nullable(OneOf(ABSENCE_REASONS), {
+      description: "Why there is no delivery, by the endpoint's settings at the time.",
+    }),
     message: Message,
   },
   { title: "EndpointVerdict" },
@@ -44,17 +43,9 @@ export const ExplainedEvent = Closed(
   { title: "ExplainedEvent" },
 );
 
-export const Finding = Closed(
+const Finding = Closed(
   {
-    reason: OneOf([
-      "still_waiting",
-      "repeated_report",
-      "imported_silently",
-      "reprocessed",
-      "no_endpoints",
-      "name_taken",
-      "unknown",
-    ]),
+    reason: OneOf(FINDING_REASONS),
     message: Message,
   },
   { title: "Finding" },

@@ -1,10 +1,10 @@
 import { Type } from "@sinclair/typebox";
 import { PLATFORM_ROLES, TENANT_ROLES } from "../../tenants/roles.js";
 import { Name, Time, Uuid } from "./common.js";
-import { Closed, Nullable, OneOf } from "./keywords.js";
+import { Closed, Maybe, Nullable, OneOf } from "./keywords.js";
 
 const OPTIONS = {
-  name: Type.Optional(Nullable(Name)),
+  name: Maybe(Name),
   key: Type.Optional(
     Type.String({
       description: "A key that its holder has already. Only the operator may give one.",

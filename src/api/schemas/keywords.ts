@@ -1,6 +1,7 @@
 import {
   Kind,
   type SchemaOptions,
+  type TBoolean,
   type TInteger,
   type TLiteral,
   type TNull,
@@ -68,8 +69,15 @@ export function Nullable<Schema extends TSchema>(
 }
 
 /** A member that may be left out, or be null. */
-export function Maybe<Schema extends TSchema>(schema: Schema): TOptional<TUnion<[Schema, TNull]>> {
-  return Type.Optional(Nullable(schema));
+export function Maybe<Schema extends TSchema>(
+  schema: Schema,
+  options?: SchemaOptions,
+): TOptional<TUnion<[Schema, TNull]>> {
+  return Type.Optional(Nullable(schema, options));
+}
+
+export function Flag(description?: string): TBoolean {
+  return Type.Boolean({ description, [EXPECTED]: "true or false" });
 }
 
 export function Text(maxLength: number): TString {

@@ -1,7 +1,7 @@
 import { Type } from "@sinclair/typebox";
 import { Label, Uuid } from "./common.js";
 import { EventType } from "./events.js";
-import { Closed, EXPECTED, Nullable, OneOf } from "./keywords.js";
+import { Closed, EXPECTED, Maybe, OneOf } from "./keywords.js";
 
 export const DEFAULT_PULL_LIMIT = 10;
 export const DEFAULT_WAIT_SECONDS = 20;
@@ -56,12 +56,12 @@ export const Acknowledgment = Closed({
       [EXPECTED]: "a final HTTP status, such as 200",
     }),
   ),
-  response_body: Type.Optional(
-    Nullable(Type.String(), { description: "History keeps the first 4 KiB, secrets redacted." }),
-  ),
-  retry_after: Type.Optional(
-    Nullable(Type.String({ maxLength: 256 }), { description: "The answer's `Retry-After`." }),
-  ),
+  response_body: Maybe(Type.String(), {
+    description: "History keeps the first 4 KiB, secrets redacted.",
+  }),
+  retry_after: Maybe(Type.String({ maxLength: 256 }), {
+    description: "The answer's `Retry-After`.",
+  }),
   failure: Type.Optional(
     OneOf(["timeout", "dns_failed", "connection_failed", "tls_failed"], {
       description: "Why the receiver gave no answer.",

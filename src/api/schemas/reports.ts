@@ -2,12 +2,12 @@ import { Type } from "@sinclair/typebox";
 import { LINK_TARGETS } from "../../catalogue/landing-events.js";
 import { INGEST_SOURCES, TASK_ERROR_CODES, TASK_OUTCOMES } from "../../catalogue/task-events.js";
 import { DOCUMENT_STATUSES } from "../../documents/rules/document.js";
-import { TASK_STATUSES } from "../../documents/rules/task.js";
+import { TASK_STATUSES, WAITING_REASONS } from "../../documents/rules/task.js";
 import { Label, PlatformId, TemplateGroupId, Time } from "./common.js";
 import {
   CAPACITY,
   Closed,
-  EXPECTED,
+  Flag,
   Maybe,
   NOT_HERE,
   OneOf,
@@ -20,15 +20,12 @@ const { Optional } = Type;
 
 const Run = WholeNumber(1, "Numbers the passes through processing. The default is 1.");
 const Count = WholeNumber(0);
-const Flag = Type.Boolean({ [EXPECTED]: "true or false" });
 const ShortText = Text(1024);
 const LongText = Text(16_384);
 const Person = Closed({ id: Label, email: Maybe(ShortText) });
 
 export const ReportQuery = Closed({
-  silent: Optional(
-    Type.Boolean({ ...Flag, description: "Stores the report, and marks its events as sent." }),
-  ),
+  silent: Optional(Flag("Stores the report, and marks its events as sent.")),
 });
 
 export const PdfQuery = Closed({ run: Optional(Run), ...ReportQuery.properties });
@@ -49,8 +46,8 @@ export const DocumentInput = Closed(
     value: Maybe(RawObject("Passed on exactly as it is written.")),
     customer_document_id: Maybe(ShortText),
     uploaded_by: Maybe(Person),
-    confirmation_required: Optional(Flag),
-    pdf_expected: Optional(Flag),
+    confirmation_required: Optional(Flag()),
+    pdf_expected: Optional(Flag()),
     reason: Maybe(LongText),
   },
   { [NOT_HERE]: { extracted_data: "Report it as extraction_data.", id: "It goes in the path." } },
@@ -68,7 +65,7 @@ export const TaskInput = Closed(
     completed_at: Maybe(Time),
     outcome: Optional(OneOf(TASK_OUTCOMES)),
     error: Maybe(Closed({ code: Optional(OneOf(TASK_ERROR_CODES)), message: Maybe(LongText) })),
-    waiting_for: Maybe(OneOf(["password", "approval"])),
+    waiting_for: Maybe(OneOf(WAITING_REASONS)),
     document_count: Optional(Count),
     documents: Optional(
       Type.Array(Closed({ id: PlatformId, ...DocumentInput.properties }), {
@@ -89,7 +86,7 @@ const ProductInput = Closed({
   callouts: Optional(Type.Array(ShortText)),
   price_schedule: Optional(Type.Array(Closed({ label: ShortText, amount: ShortText }))),
   period_note: Maybe(ShortText),
-  featured: Optional(Flag),
+  featured: Optional(Flag()),
 });
 
 export const LinkInput = Closed({

@@ -1,10 +1,10 @@
 import { Type } from "@sinclair/typebox";
 import { Email, Name, PAGE_QUERY, TenantId, Time } from "./common.js";
-import { Closed, Nullable } from "./keywords.js";
+import { Closed, Maybe, Nullable } from "./keywords.js";
 
 export const TenantInput = Closed({
-  name: Type.Optional(Nullable(Name)),
-  contact_email: Type.Optional(Nullable(Email)),
+  name: Maybe(Name),
+  contact_email: Maybe(Email),
 });
 
 export const TenantAnswer = Closed(

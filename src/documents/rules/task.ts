@@ -3,6 +3,7 @@ import { fromRun, type Tally, totalOf } from "./tally.js";
 
 export const DECISIONS = ["succeeded", "partially_succeeded", "failed", "cancelled"] as const;
 export const TASK_STATUSES = ["queued", "processing", "waiting", "split", ...DECISIONS] as const;
+export const WAITING_REASONS = ["password", "approval"] as const;
 
 export type Decision = (typeof DECISIONS)[number];
 export type TaskStatus = (typeof TASK_STATUSES)[number];
@@ -29,7 +30,7 @@ export interface RunDetails {
   readonly document_count: number | null;
   readonly completed_at: string | null;
   readonly outcome: "extracted" | "no_matching_documents";
-  readonly waiting_for: "password" | "approval" | null;
+  readonly waiting_for: (typeof WAITING_REASONS)[number] | null;
   readonly error: { readonly code?: TaskErrorCode; readonly message?: string | null } | null;
 }
 
