@@ -2,7 +2,7 @@ import { isoTime, MINUTE, SECOND } from "../base/clock.js";
 import { createdAt } from "../base/ids.js";
 import { readNewestId } from "../store/installation.js";
 import { type Finding, failed, ok, type Reader, skipped, warning } from "./finding.js";
-import { fetchOnce, reasonOf } from "./public-url.js";
+import { fetchOnce, reasonOf } from "./network.js";
 
 /** An HTTP date is to the second, and its answer takes a while. */
 const NOTICEABLE_MS = 5 * SECOND;

@@ -8,7 +8,8 @@ import { checkClock } from "./clock.js";
 import { examineDatabase } from "./database.js";
 import { type Finding, failed, ok, warning } from "./finding.js";
 import { checkKeys } from "./keys.js";
-import { checkPublicUrl, PATIENCE_MS, reasonOf } from "./public-url.js";
+import { PATIENCE_MS, reasonOf } from "./network.js";
+import { checkPublicUrl } from "./public-url.js";
 
 export type Diagnosis = Finding & { check: string };
 

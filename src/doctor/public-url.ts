@@ -1,25 +1,9 @@
-import { SECOND } from "../base/clock.js";
 import { fixedAddresses, specialRange } from "../egress/addresses.js";
 import { readFact } from "../store/installation.js";
 import { type Finding, failed, ok, type Reader, warning } from "./finding.js";
+import { fetchOnce, reasonOf } from "./network.js";
 
-export const PATIENCE_MS = 10 * SECOND;
 const SET_IT = "Set --public-url to the https:// address at which customers reach Waybill.";
-
-export async function fetchOnce(url: string): Promise<Response> {
-  const response = await fetch(url, {
-    redirect: "manual",
-    signal: AbortSignal.timeout(PATIENCE_MS),
-  });
-  await response.body?.cancel();
-  return response;
-}
-
-/** Node's fetch says only "fetch failed", and keeps what happened in `cause`. */
-export function reasonOf(error: unknown): string {
-  const { message, code } = ((error as Error).cause ?? error) as NodeJS.ErrnoException;
-  return message.trim() || String(code);
-}
 
 function isOnlyForThisMachine(url: string): boolean {
   const [address] = fixedAddresses(new URL(url).hostname) ?? [];
