@@ -23,10 +23,6 @@ export interface EndpointEdit {
   ordered?: boolean;
 }
 
-export interface EditRules {
-  guard: Guard;
-}
-
 function checkedUrl(text: string, draft: Draft, tenantId: string, guard: Guard): string {
   const url = text.trim();
   const refusal = guard.checkUrl(url, tenantId, draft.profile.urlRules);
@@ -47,12 +43,7 @@ function checkPullRules({ url, headers = {} }: EndpointEdit, isPull: boolean): v
   }
 }
 
-export function applyEdit(
-  draft: Draft,
-  edit: EndpointEdit,
-  tenantId: string,
-  { guard }: EditRules,
-): void {
+export function applyEdit(draft: Draft, edit: EndpointEdit, tenantId: string, guard: Guard): void {
   const { settings, secrets } = draft;
   if (edit.profile !== undefined && edit.profile !== settings.profile) {
     throw invalid(

@@ -8,6 +8,7 @@ import type { Directory } from "../directory/directory.js";
 import { type Endpoint, sealSecrets } from "../directory/endpoint.js";
 import { holdingProfile, type Profiles } from "../directory/profiles.js";
 import { findEndpoint, requireEndpoint, type Tenant } from "../directory/tenant.js";
+import type { Guard } from "../egress/guard.js";
 import type { Sealer } from "../secrets/sealer.js";
 import type { Step } from "../store/database.js";
 import {
@@ -29,16 +30,10 @@ import {
   draftOf,
   setSecret,
 } from "./draft.js";
-import {
-  applyEdit,
-  cancelsPending,
-  defaultsFor,
-  type EditRules,
-  type EndpointEdit,
-} from "./edit.js";
+import { applyEdit, cancelsPending, defaultsFor, type EndpointEdit } from "./edit.js";
 import { freshStart } from "./fresh-start.js";
 
-export const MAX_ENDPOINTS = 100;
+const MAX_ENDPOINTS = 100;
 const DEFAULT_PROFILE = "standard";
 
 export interface EndpointDefinition extends EndpointEdit {
@@ -47,7 +42,8 @@ export interface EndpointDefinition extends EndpointEdit {
   key_version?: number;
 }
 
-export interface EndpointsParts extends EditRules {
+export interface EndpointsParts {
+  guard: Guard;
   directory: Directory;
   profiles: Profiles;
   sealer: Sealer;
@@ -83,7 +79,7 @@ export class Endpoints {
 
   async edit(tenantId: string, id: string, edit: EndpointEdit, actor: Actor): Promise<Endpoint> {
     await this.#change(tenantId, id, actor, (draft) =>
-      applyEdit(draft, edit, tenantId, this.parts),
+      applyEdit(draft, edit, tenantId, this.parts.guard),
     );
     return this.get(tenantId, id);
   }
@@ -155,7 +151,7 @@ export class Endpoints {
 
   /** A secret that is left out, or given again, stays as it is. So an import can run twice. */
   #define(draft: Draft, definition: EndpointDefinition, tenantId: string): void {
-    applyEdit(draft, { ...defaultsFor(draft), ...definition }, tenantId, this.parts);
+    applyEdit(draft, { ...defaultsFor(draft), ...definition }, tenantId, this.parts.guard);
     if (definition.secret !== undefined) {
       const secret = checkedSecret(draft.profile, definition.secret);
       if (secret !== draft.secrets.secret) setSecret(draft, secret, this.parts.clock.now());
