@@ -31,17 +31,7 @@ export class Links extends Resource {
     body: OpenedInput = {},
     options?: ReportOptions & PublishOptions,
   ): Promise<ReportedLink> {
-    return this.transport.json(
-      {
-        method: "POST",
-        path: path`/tenants/${tenant}/links/${id}/opened`,
-        headers: idempotencyHeader(options?.idempotencyKey),
-        query: { silent: options?.silent },
-        body,
-        repeatable: true,
-      },
-      options,
-    );
+    return this.#visit(tenant, id, "opened", body, options);
   }
 
   async clicked(
@@ -50,10 +40,20 @@ export class Links extends Resource {
     body: ClickedInput = {},
     options?: ReportOptions & PublishOptions,
   ): Promise<ReportedLink> {
+    return this.#visit(tenant, id, "clicked", body, options);
+  }
+
+  #visit(
+    tenant: string,
+    id: string,
+    action: "opened" | "clicked",
+    body: OpenedInput | ClickedInput,
+    options?: ReportOptions & PublishOptions,
+  ): Promise<ReportedLink> {
     return this.transport.json(
       {
         method: "POST",
-        path: path`/tenants/${tenant}/links/${id}/clicked`,
+        path: path`/tenants/${tenant}/links/${id}/${action}`,
         headers: idempotencyHeader(options?.idempotencyKey),
         query: { silent: options?.silent },
         body,
