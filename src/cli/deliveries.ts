@@ -1,5 +1,6 @@
 import { type Command, Option } from "commander";
 import type { Attempt, Delivery } from "../client/index.js";
+import { DELIVERY_STATUSES } from "../store/deliveries.js";
 import { redeliverCommand } from "./redeliver.js";
 import {
   apiCommand,
@@ -40,12 +41,7 @@ const list = apiCommand<Filters>({
   usage: "list",
   description: "list or search a tenant's deliveries, newest first",
   options: [
-    new Option("--status <status>", "only those in this state").choices([
-      "pending",
-      "succeeded",
-      "failed",
-      "cancelled",
-    ]),
+    new Option("--status <status>", "only those in this state").choices(DELIVERY_STATUSES),
     new Option("--endpoint <id>", "only those to this endpoint"),
     new Option("--event <id>", "only those of this event"),
     new Option("--event-type <type>", "only those of this type"),

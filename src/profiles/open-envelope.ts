@@ -1,3 +1,4 @@
+import { isObject } from "./check/rules.js";
 import { pathOf } from "./envelope-values.js";
 import { perProfile } from "./per-profile.js";
 import type { Profile } from "./profile.js";
@@ -75,9 +76,7 @@ function parsePayload(body: string): Payload {
   } catch {
     throw invalidPayload("is not JSON");
   }
-  if (typeof payload === "object" && payload !== null && !Array.isArray(payload)) {
-    return payload as Payload;
-  }
+  if (isObject(payload)) return payload;
   throw invalidPayload("is not a JSON object");
 }
 
