@@ -8,7 +8,7 @@ import type { Period } from "../store/events.js";
 import { readStandings } from "../store/redeliveries.js";
 import { untilNoConflict } from "../store/sql.js";
 import { type WalkParts, walkOn } from "./event-walk.js";
-import { BUDGET, isLost, type Repeat, repeat } from "./repeat.js";
+import { isLost, MAX_REDELIVERIES, type Repeat, repeat } from "./repeat.js";
 
 const RECOVERY_STEP = 500;
 const SKEW_MS = 5 * SECOND;
@@ -55,8 +55,8 @@ export class Redeliveries {
       if (!original || !standing) throw notFound("delivery", deliveryId);
       checkRepeatable(original);
       const endpoint = requireEnabled(endpointByRef(tenant, original.endpointRef));
-      if (standing.redeliveries >= BUDGET) {
-        const message = `An event can be redelivered to an endpoint ${BUDGET} times, and this one has been.`;
+      if (standing.redeliveries >= MAX_REDELIVERIES) {
+        const message = `An event can be redelivered to an endpoint ${MAX_REDELIVERIES} times, and this one has been.`;
         throw new Refusal(429, "replay_budget_exhausted", message);
       }
       const repeats = [{ event: eventOf(original), standing }];

@@ -11,7 +11,8 @@ import { insertPending, type PendingDelivery } from "../store/queue.js";
 import { type RedeliveryStanding, spendRedeliveries } from "../store/redeliveries.js";
 import { checkVersions } from "../store/tenants.js";
 
-export const BUDGET = 20;
+/** Of one event to one endpoint, recoveries included. */
+export const MAX_REDELIVERIES = 20;
 
 export interface RepeatParts {
   database: Database;
@@ -29,7 +30,7 @@ export interface Repeat {
 }
 
 export function isLost(standing: RedeliveryStanding | undefined): standing is RedeliveryStanding {
-  return standing !== undefined && !standing.covered && standing.redeliveries < BUDGET;
+  return standing !== undefined && !standing.covered && standing.redeliveries < MAX_REDELIVERIES;
 }
 
 /** Conflicts if another call has repeated one of the events since its standing was read. */

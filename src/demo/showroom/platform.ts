@@ -4,7 +4,7 @@ import { CUSTOMERS, type Customer } from "./customers.js";
 const CREDITS_GRANTED = 5000;
 const VENDORS = ["Brightline Freight", "Café Lumière", "Okada Packaging", "Nordvik Energi AS"];
 
-const oneOf = <Item>(items: readonly Item[]): Item =>
+const pickAtRandom = <Item>(items: readonly Item[]): Item =>
   items[Math.floor(Math.random() * items.length)] as Item;
 
 function invoice(number: number, page: number): object {
@@ -17,7 +17,7 @@ function invoice(number: number, page: number): object {
     template_id: "invoice",
     extraction_data: {
       invoice_number: `INV-${number}-${page}`,
-      vendor: oneOf(VENDORS),
+      vendor: pickAtRandom(VENDORS),
       currency: "EUR",
       total,
     },
@@ -42,13 +42,13 @@ export class Platform {
 
   async upload({ id }: Customer): Promise<void> {
     const number = ++this.#uploads;
-    const pages = oneOf([[1], [1], [1, 2]]);
+    const pages = pickAtRandom([[1], [1], [1, 2]]);
     const ending =
       Math.random() < 0.04
         ? { status: "failed", error: { message: "The scan is too faint to read." } }
         : { status: "succeeded", documents: pages.map((page) => invoice(number, page)) };
     await this.stage.call("PUT", `/tenants/${id}/tasks/task-${number}`, {
-      ingest_source: oneOf(["upload", "email"]),
+      ingest_source: pickAtRandom(["upload", "email"]),
       original_file: { name: `scan-${number}.pdf`, page_count: pages.length },
       ...ending,
     });
