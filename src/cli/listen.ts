@@ -13,7 +13,7 @@ export interface ListenFlags {
 }
 
 /** Also takes `localhost:3000/hooks`, `:3000/hooks` and `3000`. */
-export function parseLocalUrl(given: string): string {
+function parseLocalUrl(given: string): string {
   const text = given.trim().replace(/^:?(\d{1,5})(?=\/|$)/, "localhost:$1");
   const url = URL.parse(text.includes("://") ? text : `http://${text}`);
   if (url && /^https?:$/.test(url.protocol) && !text.startsWith("/")) return url.href;

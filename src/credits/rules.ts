@@ -1,6 +1,6 @@
 import { behind, type Transition } from "../documents/rules/transition.js";
 
-export const EXHAUSTED_PERCENT = 100;
+const EXHAUSTED_PERCENT = 100;
 
 export interface Balance {
   readonly granted: number;

@@ -12,7 +12,7 @@ export const OPERATOR_KEY = randomBytes(24).toString("hex");
 type Variables = Record<string, string | undefined>;
 
 /** This process's variables, without any that would configure Waybill. */
-export function environment(variables: Variables = {}) {
+function environment(variables: Variables = {}) {
   const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith("WAYBILL_"));
   return { ...Object.fromEntries(inherited), ...variables };
 }

@@ -4,7 +4,7 @@ import { type ServiceOptions, startService } from "./service.js";
 
 const masterKey = randomBytes(32);
 
-export const MASTER_KEY_VARIABLE = { WAYBILL_MASTER_KEY: masterKey.toString("base64") };
+const MASTER_KEY_VARIABLE = { WAYBILL_MASTER_KEY: masterKey.toString("base64") };
 
 /** A node in this process. All nodes have the same keys. */
 export function startNode(databaseUrl: string, options: ServiceOptions = {}) {

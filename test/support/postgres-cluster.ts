@@ -6,8 +6,6 @@ import pg from "pg";
 import { freePort, startDaemon, unprivilegedFolder } from "./daemon.js";
 import { findOrInstall } from "./programs.js";
 
-export type Cluster = Awaited<ReturnType<typeof startCluster>>;
-
 /** The folder of PostgreSQL's server programs, unless they are missing and cannot be installed. */
 export function findPostgres() {
   const initdb = findOrInstall({

@@ -9,7 +9,7 @@ const sharedUrl = inject("postgresUrl");
 export const hasPostgres = sharedUrl !== undefined;
 
 /** An empty database in the run's shared cluster. `options` end its CREATE DATABASE. */
-export async function createDatabase(options = "") {
+async function createDatabase(options = "") {
   if (!sharedUrl) throw new Error("This test needs PostgreSQL: skip it unless hasPostgres.");
   const name = `test_${randomBytes(8).toString("hex")}`;
   await query(sharedUrl, `CREATE DATABASE ${name} ${options}`);

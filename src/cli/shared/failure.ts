@@ -6,7 +6,7 @@ import { safeLines } from "./terminal-text.js";
 
 export const EXIT_FAILED = 1;
 /** `EX_TEMPFAIL` of sysexits.h: the server is away or busy, and the same command may work later. */
-export const EXIT_TRY_LATER = 75;
+const EXIT_TRY_LATER = 75;
 
 const REMEDIES = new Map([
   ["connection_failed", "Start it with `waybill serve`, or point --url or WAYBILL_URL at it."],

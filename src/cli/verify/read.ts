@@ -9,7 +9,7 @@ import { type Saved, UnreadableRequest } from "./saved-request.js";
 
 const MAX_FILE_MIB = 64;
 
-export function parseSaved(file: Buffer): Saved {
+function parseSaved(file: Buffer): Saved {
   const bytes = file.subarray(startOfText(file));
   if (bytes.includes(0)) throw new UnreadableRequest("it is not UTF-8 text. Save it as UTF-8.");
   const text = bytes.toString("latin1");

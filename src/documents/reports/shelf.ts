@@ -18,7 +18,7 @@ export function isStored(slot: Slot<unknown>): boolean {
   return slot.version !== ABSENT;
 }
 
-export function gone(kind: string, id: string): Refusal {
+function gone(kind: string, id: string): Refusal {
   const message = `The ${kind} "${id}" has been erased or has expired. Leave it out of reports, or use a new id.`;
   return new Refusal(410, `${kind}_gone`, message);
 }

@@ -11,7 +11,7 @@ export function isObject(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
-export function rule(expected: string, holds: (value: unknown) => boolean): Rule {
+function rule(expected: string, holds: (value: unknown) => boolean): Rule {
   return {
     expected,
     check: (value, field) => holds(value) || refuse(field, `must be ${expected}.`),
