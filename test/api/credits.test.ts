@@ -4,6 +4,7 @@ import { sql } from "../../src/store/sql.js";
 import { eventually } from "../support/api.js";
 import { assertMatchesCatalogue } from "../support/catalogue.js";
 import { judges } from "../support/manual-verifiers.js";
+import { typesOf } from "../support/platform.js";
 import { startReceiver } from "../support/receiver.js";
 import { type ServiceOptions, startService } from "../support/service.js";
 import { startSmtp } from "../support/smtp.js";
@@ -28,8 +29,6 @@ async function setUp(options: ServiceOptions = {}) {
       database.read(sql`SELECT * FROM ${{ text: `waybill.${table}`, values: [] }}`),
   };
 }
-
-const typesOf = ({ events }) => events.map(({ type }) => type);
 
 describe("reporting credits", () => {
   it("delivers each notice, signed, as the catalogue describes it", async () => {

@@ -1,9 +1,7 @@
-import { writeFileSync } from "node:fs";
-import { join } from "node:path";
 import { expect, test } from "vitest";
 import { verify } from "../../src/receiver/index.js";
 import { failure, startCommandLine } from "../support/command-line.js";
-import { temporaryFolder } from "../support/folders.js";
+import { temporaryFile } from "../support/folders.js";
 import { hang, startReceiver } from "../support/receiver.js";
 
 test("it forwards signed events, shows the answers, and removes its endpoint", async () => {
@@ -114,8 +112,7 @@ test("verify reads what listen --json prints", async () => {
   const [ready] = await listener.untilOutput(/^.*\n/);
   await tenant.publish({ total: 1 });
   await listener.untilOutput(/"succeeded"}\n/);
-  const file = join(temporaryFolder(), "requests.jsonl");
-  writeFileSync(file, listener.output());
+  const file = temporaryFile(listener.output(), "requests.jsonl");
   expect(await run("verify", file, "--secret", JSON.parse(ready).secret)).toMatchObject({
     code: 0,
     stdout: expect.stringContaining("in the suparse profile. It is invoice.paid"),

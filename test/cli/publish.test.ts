@@ -1,9 +1,8 @@
-import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { Waybill } from "../../src/client/index.js";
 import { failure, startCommandLine } from "../support/command-line.js";
-import { temporaryFolder } from "../support/folders.js";
+import { temporaryFile, temporaryFolder } from "../support/folders.js";
 
 const RAW = '{"total": 12345678901234567890.10, "b":"M\\u00fcller ü", "a":1e2}';
 const line = (data: string, more = "") => `{"type":"invoice.paid","data":${data}${more}}`;
@@ -22,17 +21,11 @@ async function start() {
   };
 }
 
-function fileOf(content: string | Buffer) {
-  const file = join(temporaryFolder(), "events.jsonl");
-  writeFileSync(file, content);
-  return file;
-}
-
 test("one event's data is published, and shown again, as it was written", async () => {
   const { run, json, stored } = await start();
   const args = ["publish", "invoice.paid", "--idempotency-key", "k", "--data"];
   const { id } = await json(...args, RAW);
-  expect(await json(...args, `@${fileOf(`\ufeff${RAW}\r\n`)}`)).toMatchObject({ id });
+  expect(await json(...args, `@${temporaryFile(`\ufeff${RAW}\r\n`)}`)).toMatchObject({ id });
   expect((await run(...args, RAW)).stdout).toContain(`before, as ${id}, and was not repeated`);
   expect(await run(...args, "{}")).toEqual(failure("idempotency key"));
   expect(await run(...args, "{total: 1}")).toEqual(failure("column 2"));
@@ -45,7 +38,7 @@ test("a file from Windows is sent in order, and the same events from a pipe are 
   const { api, start: begin, json, stored } = await start();
   await api.newTenant("globex");
   const lines = [line(RAW), line("{}"), line("{}"), line('{"n":1}', ',"tenant":"globex"')];
-  const file = fileOf(`\ufeff${lines.join("\r\n\r\n")}`);
+  const file = temporaryFile(`\ufeff${lines.join("\r\n\r\n")}`);
   expect(await json("publish", "--file", file, "--dry-run")).toEqual({ events: 4 });
   expect(await stored()).toEqual([]);
   expect(await json("publish", "--file", file)).toMatchObject({ events: 4, repeated: 0 });
@@ -64,15 +57,26 @@ test("a file from Windows is sent in order, and the same events from a pipe are 
 test("a file that has grown says how many of its events were there already", async () => {
   const { json } = await start();
   const publish = (count: number) =>
-    json("publish", "--idempotency-key", "k", "--file", fileOf(`${line("{}")}\n`.repeat(count)));
+    json(
+      "publish",
+      "--idempotency-key",
+      "k",
+      "--file",
+      temporaryFile(`${line("{}")}\n`.repeat(count)),
+    );
   await publish(2);
   expect(await publish(3)).toMatchObject({ events: 3, repeated: 2 });
 });
 
 test("with a type, each line is the data, and whole events are refused", async () => {
   const { run, json, stored } = await start();
-  await json("publish", "invoice.paid", "--file", fileOf(`${RAW}\n{"type":"credit note"}\n`));
-  expect(await run("publish", "invoice.paid", "--file", fileOf(line("{}")))).toEqual(
+  await json(
+    "publish",
+    "invoice.paid",
+    "--file",
+    temporaryFile(`${RAW}\n{"type":"credit note"}\n`),
+  );
+  expect(await run("publish", "invoice.paid", "--file", temporaryFile(line("{}")))).toEqual(
     failure("line 1: This is a whole event"),
   );
   expect(await stored()).toEqual([RAW, '{"type":"credit note"}']);
@@ -91,7 +95,7 @@ test("bad lines far down a file are named, and nothing is sent", async () => {
     line(`{"a":"${"x".repeat(4 * 2 ** 20)}"}`),
     '{"type":"invoice.paid","data":{"cut',
   ];
-  const { code, stderr } = await run("publish", "--file", fileOf(good + bad.join("\n")));
+  const { code, stderr } = await run("publish", "--file", temporaryFile(good + bad.join("\n")));
   expect(code).toBe(1);
   expect(stderr.trim().split("\n").slice(1)).toEqual(
     [
@@ -104,7 +108,7 @@ test("bad lines far down a file are named, and nothing is sent", async () => {
       /line 2508: .*closing quote/,
     ].map((pattern) => expect.stringMatching(pattern)),
   );
-  const unknownTenant = fileOf(good + line("{}", ',"tenant":"nobody"'));
+  const unknownTenant = temporaryFile(good + line("{}", ',"tenant":"nobody"'));
   expect(await run("publish", "--file", unknownTenant)).toEqual(failure(/nobody.*line 2501/s));
   expect(await stored()).toEqual([]);
 });
@@ -114,8 +118,8 @@ test("a file that is missing, empty or not UTF-8 is refused in plain words", asy
   const publish = (file: string) => run("publish", "--file", file);
   expect(await publish(join(temporaryFolder(), "none"))).toEqual(failure("no such file"));
   expect(await publish(temporaryFolder())).toEqual(failure("it is a folder"));
-  expect(await publish(fileOf("\n"))).toEqual(failure("no events"));
-  expect(await publish(fileOf(Buffer.from(`\ufeff${line("{}")}`, "utf16le")))).toEqual(
+  expect(await publish(temporaryFile("\n"))).toEqual(failure("no events"));
+  expect(await publish(temporaryFile(Buffer.from(`\ufeff${line("{}")}`, "utf16le")))).toEqual(
     failure("Save it as UTF-8"),
   );
 });
@@ -123,7 +127,7 @@ test("a file that is missing, empty or not UTF-8 is refused in plain words", asy
 test("a run that is killed goes on when it is run again, and repeats nothing", async () => {
   const { start: begin, json, stored } = await start();
   const data = Array.from({ length: 6000 }, (_, index) => `{"n":${index >> 1}}`);
-  const file = fileOf(data.map((it) => line(it)).join("\n"));
+  const file = temporaryFile(data.map((it) => line(it)).join("\n"));
   const first = begin("publish", "--file", file);
   await first.untilOutput(/1,000 of 6,000/);
   await first.end("SIGKILL");

@@ -1,11 +1,9 @@
 import { createHmac, randomBytes } from "node:crypto";
-import { writeFileSync } from "node:fs";
-import { join } from "node:path";
 import { inspect } from "node:util";
 import { expect, test } from "vitest";
 import { failure } from "../support/command-line.js";
 import { runWaybill } from "../support/executable.js";
-import { temporaryFolder } from "../support/folders.js";
+import { temporaryFile } from "../support/folders.js";
 
 const KEY = randomBytes(32);
 const SECRET = `whsec_${KEY.toString("base64")}`;
@@ -31,14 +29,10 @@ const raw = (headers: object, body: string) =>
   ["POST /hooks HTTP/1.1", ...linesOf(headers), "", body].join("\r\n");
 const chunk = (text: string) => `${Buffer.byteLength(text).toString(16)}\r\n${text}\r\n`;
 
-function fileOf(content: string) {
-  const file = join(temporaryFolder(), "saved");
-  writeFileSync(file, content);
-  return file;
-}
-
 const verify = (content: string, ...args: string[]) =>
-  runWaybill(["verify", fileOf(content), "--at", SENT_AT, ...args], { WAYBILL_SECRET: SECRET });
+  runWaybill(["verify", temporaryFile(content), "--at", SENT_AT, ...args], {
+    WAYBILL_SECRET: SECRET,
+  });
 
 test.each(
   Object.entries({
@@ -87,7 +81,7 @@ test.each(
 
 test("the headers may be apart from the body", async () => {
   for (const headers of [LINES.join("\r\n"), JSON.stringify(HEADERS), inspect(HEADERS)]) {
-    expect((await verify(`${BODY}\n`, "--headers", fileOf(headers))).code).toBe(0);
+    expect((await verify(`${BODY}\n`, "--headers", temporaryFile(headers))).code).toBe(0);
   }
   expect((await verify(BODY, ...LINES.flatMap((line) => ["--header", line]))).code).toBe(0);
   expect(await verify(BODY)).toEqual(failure("--headers"));

@@ -1,19 +1,11 @@
-import { writeFileSync } from "node:fs";
-import { join } from "node:path";
 import { expect, test } from "vitest";
 import { readProfile } from "../../src/receiver/index.js";
 import { failure, startCommandLine } from "../support/command-line.js";
 import { runWaybill } from "../support/executable.js";
-import { temporaryFolder } from "../support/folders.js";
+import { temporaryFile } from "../support/folders.js";
 import { INVOICE_PAID } from "../support/own-types.js";
 import { GITHUB_FILE, profileFile, STRIPE_FILE, stripeWith } from "../support/profile-files.js";
 import { startReceiver } from "../support/receiver.js";
-
-function fileOf(content: string) {
-  const file = join(temporaryFolder(), "given");
-  writeFileSync(file, content);
-  return file;
-}
 
 test("listen, trigger and verify speak the platform's own profile and type", async () => {
   const { run, start, json } = await startCommandLine({ profiles: [readProfile(GITHUB_FILE)] });
@@ -33,7 +25,7 @@ test("listen, trigger and verify speak the platform's own profile and type", asy
 
   const { headers, body } = await receiver.nth(1);
   expect(`${body}`).toBe('{"test":true,"n": 1.10}');
-  const saved = fileOf(JSON.stringify({ headers, body: `${body}` }));
+  const saved = temporaryFile(JSON.stringify({ headers, body: `${body}` }));
   expect(await runWaybill(["verify", saved, "--profile", GITHUB_FILE, ...secret])).toMatchObject({
     code: 0,
     stdout: expect.stringMatching(/github profile\. It is issues .*not signed: id, type/),
@@ -59,7 +51,7 @@ test("profiles are checked, fetched and deleted, and listen insists on the serve
 
 test("publish knows a taken name, and checks a whole file against its schema first", async () => {
   const { run, json } = await startCommandLine();
-  const schema = `@${fileOf(JSON.stringify(INVOICE_PAID.schema))}`;
+  const schema = `@${temporaryFile(JSON.stringify(INVOICE_PAID.schema))}`;
   await json(
     "event-types",
     "put",
@@ -73,7 +65,7 @@ test("publish knows a taken name, and checks a whole file against its schema fir
   );
   expect((await json("event-types", "get", "task.failed")).schema).toEqual(INVOICE_PAID.schema);
 
-  const file = fileOf('{"total": 1}\n{"total": "2"}\n');
+  const file = temporaryFile('{"total": 1}\n{"total": "2"}\n');
   expect(await run("publish", "task.failed", "--file", file)).toEqual(
     failure("line 2: data.total must be number"),
   );

@@ -1,9 +1,4 @@
-import { once } from "node:events";
-import { writeFileSync } from "node:fs";
-import { createServer } from "node:http";
-import type { AddressInfo } from "node:net";
-import { join } from "node:path";
-import { expect, onTestFinished } from "vitest";
+import { expect } from "vitest";
 import { eventually } from "../support/api.js";
 import {
   accessibilityFaults,
@@ -18,7 +13,8 @@ import {
   see,
   visit,
 } from "../support/browser.js";
-import { temporaryFolder } from "../support/folders.js";
+import { temporaryFile } from "../support/folders.js";
+import { serveOnLoopback } from "../support/loopback.js";
 import {
   confirm,
   field,
@@ -217,17 +213,16 @@ browserTest(
 
 browserTest("a platform brands it in any colour, and embeds it", async () => {
   let link = "";
-  const host = createServer((_request, response) => {
+  const origin = await serveOnLoopback((_request, response) => {
     response.setHeader("content-type", "text/html");
     response.end(
       `<iframe src="${link}" width="1100" height="700" sandbox="allow-scripts allow-same-origin allow-forms allow-downloads"></iframe>`,
     );
   });
-  await once(host.listen(0, "127.0.0.1"), "listening");
-  onTestFinished(() => void host.close().closeAllConnections());
-  const origin = `http://127.0.0.1:${(host.address() as AddressInfo).port}`;
-  const brandLogo = join(temporaryFolder(), "logo.svg");
-  writeFileSync(brandLogo, '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>');
+  const brandLogo = temporaryFile(
+    '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>',
+    "logo.svg",
+  );
   const brand = {
     brandName: "Lemon Docs",
     brandColor: "#ffee00",

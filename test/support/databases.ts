@@ -1,10 +1,8 @@
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { describe, onTestFinished } from "vitest";
 import type { Database } from "../../src/store/database.js";
 import { openPostgres } from "../../src/store/postgres/open.js";
 import { openSqlite } from "../../src/store/sqlite/open.js";
+import { temporaryFolder } from "./folders.js";
 import { freshDatabase, hasPostgres } from "./postgres.js";
 
 /** Open until the running test ends. */
@@ -15,12 +13,8 @@ export async function openTestPostgres(url?: string) {
 }
 
 async function openTestSqlite() {
-  const folder = mkdtempSync(join(tmpdir(), "waybill-test-"));
-  const database = openSqlite(folder);
-  onTestFinished(async () => {
-    await database.close();
-    rmSync(folder, { recursive: true });
-  });
+  const database = openSqlite(temporaryFolder());
+  onTestFinished(() => database.close());
   return database;
 }
 

@@ -1,6 +1,5 @@
-import { readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
-import { temporaryFolder } from "./folders.js";
+import { readFileSync } from "node:fs";
+import { temporaryFile } from "./folders.js";
 
 export const STRIPE_FILE = "examples/profiles/stripe.json";
 export const GITHUB_FILE = "examples/profiles/github.json";
@@ -17,8 +16,6 @@ export function stripeWith(changes: Record<string, unknown> = {}) {
 }
 
 export function profileFile(content: object | string) {
-  const file = join(temporaryFolder(), "own profile.json");
   const isRaw = typeof content === "string" || Buffer.isBuffer(content);
-  writeFileSync(file, isRaw ? content : JSON.stringify(content));
-  return file;
+  return temporaryFile(isRaw ? content : JSON.stringify(content), "own profile.json");
 }

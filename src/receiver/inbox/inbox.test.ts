@@ -1,11 +1,10 @@
 import { spawnSync } from "node:child_process";
 import { EventEmitter, once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import Database from "better-sqlite3";
 import pg from "pg";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { temporaryFolder } from "../../../test/support/folders.js";
 import { ManualClock } from "../../../test/support/manual-clock.js";
 import { freshDatabase, hasPostgres } from "../../../test/support/postgres.js";
 import { fetchHandler, type InboxOptions, openInbox, signedFixture } from "../index.js";
@@ -14,8 +13,7 @@ import { thisOwner } from "./owner.js";
 /** Each gives a way to connect to one new database. */
 const DATABASES = {
   async SQLite() {
-    const folder = mkdtempSync(join(tmpdir(), "waybill-inbox-"));
-    onTestFinished(() => rmSync(folder, { recursive: true }));
+    const folder = temporaryFolder();
     return async () => {
       const database = new Database(join(folder, "app.db")).defaultSafeIntegers();
       database.pragma("journal_mode = WAL");
