@@ -2,11 +2,14 @@ import { Link, useBlocker } from "@tanstack/react-router";
 import { type ReactNode, useState } from "react";
 import { Form, SubmitButton } from "../../ui/form.js";
 import { FormDialog } from "../../ui/form-dialog.js";
+import { DestinationSection } from "./destination-section.js";
 import type { Draft, SectionProps } from "./draft.js";
 import { EventsSection } from "./events-section.js";
+import { FiltersSection } from "./filters-section.js";
 import { HeadersSection } from "./headers-section.js";
 import { LimitsSection } from "./limits-section.js";
-import { DestinationSection, FiltersSection, ProfileSection, RetriesSection } from "./sections.js";
+import { ProfileSection } from "./profile-section.js";
+import { RetriesSection } from "./retries-section.js";
 import "./endpoint-form.css";
 
 interface EndpointFormProps {
