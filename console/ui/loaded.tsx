@@ -10,7 +10,7 @@ export interface Query<Data> {
   refetch(): unknown;
 }
 
-export function Skeleton(): ReactNode {
+function Skeleton(): ReactNode {
   return (
     <div className="skeleton" aria-busy="true">
       <span className="visually-hidden">Loading</span>
