@@ -1,7 +1,7 @@
 import { Readable } from "node:stream";
 import { setImmediate } from "node:timers/promises";
+import { scavengeAfter } from "../../base/garbage.js";
 import { Refusal } from "../../base/refusal.js";
-import { scavengeAfter } from "../../base/scavenge.js";
 import type { Database } from "../../store/database.js";
 import { readChunk } from "../../store/documents/pdfs.js";
 import { awaitsConfirmation, type DocumentState, type Pdf } from "../rules/document.js";

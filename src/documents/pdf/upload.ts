@@ -1,7 +1,7 @@
 import { type Clock, HOUR } from "../../base/clock.js";
+import { scavengeAfter } from "../../base/garbage.js";
 import type { Ids } from "../../base/ids.js";
 import { Refusal } from "../../base/refusal.js";
-import { scavengeAfter } from "../../base/scavenge.js";
 import type { Directory } from "../../directory/directory.js";
 import { Conflict, type Database } from "../../store/database.js";
 import { insertChunk, insertPdf, keepPdfUntil } from "../../store/documents/pdfs.js";

@@ -2,7 +2,6 @@ import { once } from "node:events";
 import { createRequire } from "node:module";
 import { setImmediate } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
-import { packBytes } from "../../base/pack-bytes.js";
 import { type Destination, destinationOf } from "../destination.js";
 import { CLOSED, Failure, resultOf } from "../failure.js";
 import { Guard, type UrlRules } from "../guard.js";
@@ -70,8 +69,9 @@ export class EgressThread implements Sender {
   }
 
   #post(): void {
-    const [bodies, packed] = packBytes(this.#bodies);
-    this.#worker.postMessage({ posts: this.#posts, bodies } satisfies Order, [packed]);
+    // A buffer for each, so that one request which hangs does not keep the others' in memory.
+    const bodies = this.#bodies.map((body) => new Uint8Array(body).buffer);
+    this.#worker.postMessage({ posts: this.#posts, bodies } satisfies Order, bodies);
     this.#posts = [];
     this.#bodies = [];
   }

@@ -33,7 +33,7 @@ export type Result = [
   retryAfter: string | null,
 ];
 
-export type Order = { posts: Post[]; bodies: Uint8Array[] } | "close";
+export type Order = { posts: Post[]; bodies: ArrayBuffer[] } | "close";
 
 export interface Report {
   sent: number[];

@@ -64,7 +64,6 @@ port.on("message", async (order: Order) => {
     sendReport();
     process.exit();
   }
-  // Copies, so that one request which hangs does not keep its whole message in memory.
   const bodies = order.bodies.map((bytes) => Buffer.from(bytes));
   for (const post of order.posts) send(post, bodies);
 });

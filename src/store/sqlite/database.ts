@@ -11,12 +11,15 @@ export class SqliteDatabase implements Database {
   readonly #reader: Connection;
   readonly #inOneSnapshot: (read: () => unknown[]) => unknown[];
   #scanner: ThreadClient | undefined;
+  #checkpoint: Promise<void> | undefined;
 
   constructor(
     private readonly file: string,
     private readonly onClosed: () => void,
   ) {
-    this.#writer = new ThreadClient({ file, readonly: false });
+    this.#writer = new ThreadClient({ file, readonly: false }, () => {
+      this.#checkpoint ??= this.#copyLog();
+    });
     this.#reader = new Connection(file, true);
     this.#inOneSnapshot = this.#reader.sqlite.transaction((read: () => unknown[]) => read());
   }
@@ -42,8 +45,7 @@ export class SqliteDatabase implements Database {
   }
 
   async scan<Row>(query: Query): Promise<Row[]> {
-    this.#scanner ??= new ThreadClient({ file: this.file, readonly: true });
-    const results = await this.#scanner.run("scan", [query]);
+    const results = await this.#startedScanner().run("scan", [query]);
     return results.flatMap(({ rows }) => rows as Row[]);
   }
 
@@ -57,9 +59,27 @@ export class SqliteDatabase implements Database {
 
   /** The writer closes last, since the last connection folds the log into the database. */
   async close(): Promise<void> {
+    await this.#checkpoint;
     this.#reader.sqlite.close();
     await this.#scanner?.close();
     await this.#writer.close();
     this.onClosed();
+  }
+
+  #startedScanner(): ThreadClient {
+    this.#scanner ??= new ThreadClient({ file: this.file, readonly: true });
+    return this.#scanner;
+  }
+
+  /** Commits go on while most of it is copied. Only the writer can copy its very end. */
+  async #copyLog(): Promise<void> {
+    try {
+      await this.#startedScanner().run("checkpoint");
+      await this.#writer.run("checkpoint");
+    } catch {
+      // The log keeps what it holds, and the next commit asks again.
+    } finally {
+      this.#checkpoint = undefined;
+    }
   }
 }

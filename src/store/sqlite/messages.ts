@@ -9,7 +9,7 @@ export interface Statement {
 }
 
 export interface Task {
-  kind: "commit" | "scan" | "scrub" | "close";
+  kind: "commit" | "scan" | "checkpoint" | "scrub" | "close";
   statements: Statement[];
   streamedBytes: number;
 }
@@ -22,6 +22,12 @@ export interface Failure {
 
 /** The thread answers tasks in the order that they came. */
 export type Answer = StepResult[] | Failure;
+
+export interface Reply {
+  answers: Answer[];
+  /** Whether these commits have left the write-ahead log due for a checkpoint. */
+  isLogLong?: boolean;
+}
 
 export interface ThreadOptions {
   file: string;

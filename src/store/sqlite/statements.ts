@@ -1,6 +1,6 @@
-import { packBytes } from "../../base/pack-bytes.js";
 import type { Bulk, Step, Value } from "../database.js";
 import type { Statement } from "./messages.js";
+import { packBytes } from "./pack-bytes.js";
 
 const texts = new WeakMap<Bulk, string>();
 

@@ -2,7 +2,7 @@ import { createRequire } from "node:module";
 import { Worker } from "node:worker_threads";
 import type { Step, StepResult } from "../database.js";
 import { storeError } from "./errors.js";
-import type { Answer, Task, ThreadOptions } from "./messages.js";
+import type { Answer, Reply, Task, ThreadOptions } from "./messages.js";
 import { toStatements } from "./statements.js";
 
 // A thread runs the built file, also when this module is loaded from source.
@@ -22,12 +22,13 @@ export class ThreadClient {
   readonly #worker: Worker;
   readonly #waiting: ((answer: Answer) => void)[] = [];
 
-  constructor(options: ThreadOptions) {
+  constructor(options: ThreadOptions, onLongLog?: () => void) {
     this.#worker = new Worker(THREAD_FILE, {
       workerData: options,
       resourceLimits: { maxYoungGenerationSizeMb: 8 },
     });
-    this.#worker.on("message", (answers: Answer[]) => {
+    this.#worker.on("message", ({ answers, isLogLong }: Reply) => {
+      if (isLogLong) onLongLog?.();
       for (const answer of answers) this.#waiting.shift()?.(answer);
     });
   }

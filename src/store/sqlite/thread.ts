@@ -5,22 +5,26 @@ import {
   receiveMessageOnPort,
   workerData,
 } from "node:worker_threads";
-import { scavengeAfter } from "../../base/scavenge.js";
+import { scavengeAfter } from "../../base/garbage.js";
 import type { StepResult } from "../database.js";
 import { Connection } from "./connection.js";
 import {
   type Answer,
   CONFLICT,
   type Failure,
+  type Reply,
   type Statement,
   type Task,
   type ThreadOptions,
 } from "./messages.js";
+import { WriteAheadLog } from "./write-ahead-log.js";
 
 const { file, readonly } = workerData as ThreadOptions;
 const port = parentPort as MessagePort;
 const connection = new Connection(file, readonly);
 const { sqlite } = connection;
+const log = new WriteAheadLog(connection);
+const reply = (message: Reply): void => port.postMessage(message);
 
 function conflict(): Failure {
   return { code: CONFLICT, message: "A row has changed since it was read." };
@@ -77,22 +81,15 @@ const SCRUB: Task = { kind: "scrub", statements: [], streamedBytes: 0 };
 const SCRUB_AGAIN_MS = 1000;
 let nextScrub: NodeJS.Timeout | undefined;
 
-/** If a reader is in the way, it tries again later: waiting would hold up every commit. */
 function emptyTheLog(): void {
   clearTimeout(nextScrub);
   nextScrub = setTimeout(perform, SCRUB_AGAIN_MS, SCRUB);
-  const timeout = sqlite.pragma("busy_timeout", { simple: true });
-  sqlite.pragma("busy_timeout = 20");
-  try {
-    const isBlocked = sqlite.pragma("wal_checkpoint(TRUNCATE)", { simple: true });
-    if (!isBlocked) clearTimeout(nextScrub);
-  } finally {
-    sqlite.pragma(`busy_timeout = ${timeout}`);
-  }
+  if (log.empty()) clearTimeout(nextScrub);
 }
 
 function perform(task: Task): Answer {
   try {
+    if (task.kind === "checkpoint") log.checkpoint();
     if (task.kind === "scrub") emptyTheLog();
     if (task.kind === "close") sqlite.close();
     return runAll(task);
@@ -105,8 +102,8 @@ port.on("message", (first: Task) => {
   const commits: Task[] = [];
   let task: Task | undefined = first;
   for (; task?.kind === "commit"; task = receiveMessageOnPort(port)?.message) commits.push(task);
-  if (commits.length > 0) port.postMessage(commit(commits));
-  if (task) port.postMessage([perform(task)]);
+  if (commits.length > 0) reply({ answers: commit(commits), isLogLong: log.isLong });
+  if (task) reply({ answers: [perform(task)] });
   // A stream would otherwise fill the page cache with pages that nobody will read soon.
   for (const { streamedBytes } of commits)
     if (scavengeAfter(streamedBytes)) sqlite.pragma("shrink_memory");

@@ -7,6 +7,15 @@ let collect: ((options: { type: "minor" }) => void) | undefined;
 let spent = 0;
 
 /**
+ * Lets each thread's heap reach three times what is alive in it. V8 would choose from how fast the
+ * heap fills, so with large bodies, which lie outside it, it would collect without pause, and with
+ * small ones it would take four times.
+ */
+export function fixHeapGrowth(): void {
+  setFlagsFromString("--heap-growing-percent=200");
+}
+
+/**
  * Notes that large Buffers have just become garbage, and tells whether that made it collect them.
  * Left to itself, V8 lets each thread pile up over 30 MB of them, since they hardly fill its heap.
  */
