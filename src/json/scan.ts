@@ -42,7 +42,7 @@ export function skipWhitespace(bytes: Uint8Array, at: number): number {
   return at;
 }
 
-export function skipString(bytes: Uint8Array, at: number): number {
+function skipString(bytes: Uint8Array, at: number): number {
   const length = bytes.length;
   at++;
   while (at < length) {

@@ -62,6 +62,8 @@ export interface Bulk {
   readonly onMiss: "conflict" | "report" | "ignore";
   /** Lets a checked row change while the commit is under way, where a lock would cost too much. */
   readonly lockFree?: boolean;
+  /** No other index could find the row, so a plan that is made on an empty table stays right. */
+  readonly hasOneIndex?: boolean;
 }
 
 export interface BulkStep {

@@ -34,6 +34,7 @@ const CHECK_VERSIONS: Bulk = {
   onMiss: "conflict",
   // Every commit of events checks. A change outlasts the cache lease, which began before the check.
   lockFree: true,
+  hasOneIndex: true,
 };
 
 export function readTenants(database: Database, ids: readonly string[]): Promise<TenantRow[]> {

@@ -3,6 +3,7 @@ import { SECOND } from "../../base/clock.js";
 import { StorageUnavailable } from "../database.js";
 import { isRefusal, outage, storeError } from "./errors.js";
 import { Exchange, type Outcome } from "./exchange.js";
+import { KeptStatements } from "./kept-statements.js";
 import type { Statement } from "./statements.js";
 
 export interface Limits {
@@ -20,7 +21,7 @@ const TICKS = 8;
  * moment and long the next. So the planner is left with index scans and nested loops. A bitmap scan
  * is off too, because it does not mark the index entries of dead rows for the next scan to skip.
  */
-export const PLANNER_SETTINGS = [
+const PLANNER_SETTINGS = [
   "enable_seqscan",
   "enable_bitmapscan",
   "enable_hashjoin",
@@ -29,9 +30,10 @@ export const PLANNER_SETTINGS = [
 ].map((name) => `set_config('${name}', 'off', true)`);
 
 /** Each setting ends with its transaction, so none stays on a connection that a pooler shares. */
-const ISOLATION: Statement = { text: "SET transaction_isolation = 'read committed'" };
+const ISOLATION: Statement = { text: "SET transaction_isolation = 'read committed'", isKept: true };
 const SETTINGS = `
-  SELECT ${PLANNER_SETTINGS}, set_config('max_parallel_workers_per_gather', '0', true),
+  SELECT pg_backend_pid() AS pid, ${PLANNER_SETTINGS},
+    set_config('max_parallel_workers_per_gather', '0', true),
     set_config('statement_timeout', $1, true),
     CASE current_setting('synchronous_commit')
       WHEN 'off' THEN set_config('synchronous_commit', 'on', true) END`;
@@ -52,6 +54,7 @@ function afterRunningFor(ms: number, action: () => void): NodeJS.Timeout {
 export class Connections {
   readonly #pool: pg.Pool;
   readonly #patienceMs: number;
+  readonly #kept = new WeakMap<pg.PoolClient, KeptStatements>();
   #running = 0;
   /** While the server is silent, one caller at a time waits for it, and the rest fail at once. */
   #isSilent = false;
@@ -84,7 +87,10 @@ export class Connections {
 
   async #exchange(client: pg.PoolClient, statements: readonly Statement[]): Promise<Outcome[]> {
     const patienceMs = this.#patienceMs + Math.floor(sizeOf(statements) / SLOWEST_BYTES_PER_MS);
-    const opening = [ISOLATION, { text: SETTINGS, values: [String(patienceMs)] }];
+    const opening = [ISOLATION, { text: SETTINGS, values: [String(patienceMs)], isKept: true }];
+    const all = [...opening, ...statements];
+    const kept = this.#kept.get(client) ?? new KeptStatements(client);
+    this.#kept.set(client, kept);
     // The server gives up first, so a statement that is only slow does not count as silence.
     const watchdog = afterRunningFor(patienceMs + SECOND, () => {
       this.#isSilent = true;
@@ -92,9 +98,10 @@ export class Connections {
     });
     try {
       const outcomes = await new Promise<Outcome[]>((resolve, reject) => {
-        client.query(new Exchange([...opening, ...statements], resolve, reject));
+        client.query(new Exchange(all, kept, resolve, reject));
       });
       this.#isSilent = false;
+      kept.noteSuccess(all, outcomes[1]?.rows[0]?.pid);
       client.release();
       return outcomes.slice(opening.length);
     } catch (error) {

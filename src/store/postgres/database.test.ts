@@ -12,17 +12,18 @@ import {
   addDeliveries,
   addEndpoint,
   addTenant,
+  eventRow,
   ids,
   resultOf,
 } from "../../../test/support/rows.js";
 import { firstIdAt } from "../../base/ids.js";
 import { Conflict, StorageUnavailable } from "../database.js";
 import { eraseExpired } from "../erasure.js";
-import { checkEvents, readEvent } from "../events.js";
+import { checkEvents, insertEvents, readEvent } from "../events.js";
 import { insertPending, readBacklogs } from "../queue.js";
 import { recordResults } from "../results.js";
 import { sql } from "../sql.js";
-import { outdateTenant, readTenants } from "../tenants.js";
+import { checkVersions, outdateTenant, readTenants } from "../tenants.js";
 import { PostgresDatabase } from "./database.js";
 import { connectionConfig } from "./open.js";
 import { readOutbox } from "./outbox.js";
@@ -155,6 +156,24 @@ describe.skipIf(!hasPostgres)("PostgreSQL", () => {
     expect(await addTenant(database)).toMatchObject({ id: "acme" });
     await gate.query("SELECT pg_advisory_unlock(1)");
     await Promise.all(scans);
+  });
+
+  test("a statement that a failed commit prepared, or never reached, is kept once it succeeds", async () => {
+    const url = await freshDatabase();
+    const tenant = await addTenant(await openTestPostgres(url));
+    const database = new PostgresDatabase(connectionConfig(url), { connections: 1 });
+    onTestFinished(() => database.close());
+    const kept = sql`SELECT name FROM pg_prepared_statements WHERE statement LIKE '%waybill.events%'`;
+    expect(await database.read(kept)).toEqual([]);
+
+    const insert = () => insertEvents([eventRow(tenant.ref)]);
+    const outdated = checkVersions([{ ...tenant, version: tenant.version + 1 }]);
+    await expect(database.commit([outdated, insert()])).rejects.toThrow(Conflict);
+    await expect(database.commit([insert(), outdated])).rejects.toThrow(Conflict);
+    await database.commit([checkVersions([tenant]), insert(), insert()]);
+    await database.commit([checkVersions([tenant]), insert()]);
+    expect(await database.read(kept)).toHaveLength(1);
+    expect(await query(url, "SELECT id FROM waybill.events")).toHaveLength(3);
   });
 
   test("every text column compares bytes, whatever the database's collation", async () => {

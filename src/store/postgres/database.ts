@@ -12,7 +12,7 @@ import {
   stepStatement,
 } from "./statements.js";
 
-export const PATIENCE_MS = 5 * SECOND;
+const PATIENCE_MS = 5 * SECOND;
 
 const hasWork = (step: Step): boolean => !("bulk" in step) || step.rows.length > 0;
 

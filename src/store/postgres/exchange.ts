@@ -1,4 +1,5 @@
 import pg from "pg";
+import type { KeptStatements } from "./kept-statements.js";
 import type { Statement } from "./statements.js";
 
 export interface Outcome {
@@ -28,16 +29,23 @@ export class Exchange implements pg.Submittable {
 
   constructor(
     private readonly statements: readonly Statement[],
+    private readonly kept: KeptStatements,
     private readonly resolve: (outcomes: Outcome[]) => void,
     readonly handleError: (error: Error) => void,
   ) {}
 
   submit(connection: pg.Connection): void {
     connection.stream.cork();
-    for (const { text, values, types = [] } of this.statements) {
-      // The driver's declarations call the types strings, though it writes them as numbers.
-      connection.parse({ name: "", text, types: types as unknown as string[] }, true);
-      connection.bind({ values }, true);
+    for (const statement of this.statements) {
+      const { text, values, types = [] } = statement;
+      const { name, isPrepared } = this.kept.preparationOf(statement);
+      if (!isPrepared) {
+        // A transaction that failed may have got as far as preparing it.
+        if (name) connection.close({ type: "S", name }, true);
+        // The driver's declarations call the types strings, though it writes them as numbers.
+        connection.parse({ name, text, types: types as unknown as string[] }, true);
+      }
+      connection.bind({ statement: name, values }, true);
       connection.describe({ type: "P" }, true);
       connection.execute({}, true);
     }

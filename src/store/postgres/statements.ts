@@ -7,6 +7,8 @@ export interface Statement {
   readonly values?: (string | Buffer | null)[];
   /** The values' types. PostgreSQL infers any that is 0 or left out. */
   readonly types?: number[];
+  /** It runs often and has only one plan, so the server may keep that however the tables grow. */
+  readonly isKept?: boolean;
 }
 
 const INFERRED = 0;
@@ -124,7 +126,8 @@ function remembered<Key extends object>(key: Key, write: (key: Key) => string): 
 export function bulkStatement({ bulk, rows }: BulkStep): Statement {
   const types = [...Object.values(bulk.match ?? {}), ...Object.values(bulk.set ?? {})];
   const values = types.map((type, column) => encodeColumn(type, rows, column));
-  return { text: remembered(bulk, bulkText), values };
+  const isKept = bulk.action === "insert" || bulk.hasOneIndex === true;
+  return { text: remembered(bulk, bulkText), values, isKept };
 }
 
 export function lookupStatement<Name extends string>(
