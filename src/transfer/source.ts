@@ -38,8 +38,11 @@ export class Source {
   }
 
   get masterKeyFingerprint(): string | undefined {
-    const query = "SELECT value FROM installation WHERE name = 'master_key_fingerprint'";
-    return this.sqlite.prepare<[], string>(query).pluck().get();
+    return this.#fact("master_key_fingerprint");
+  }
+
+  get isRotating(): boolean {
+    return this.#fact("retiring_master_key") !== undefined;
   }
 
   /** Differs for another installation, and for this one once a server has run on it again. */
@@ -60,5 +63,10 @@ export class Source {
       [batch, bytes] = [[], 0];
     }
     if (batch.length > 0) yield batch;
+  }
+
+  #fact(name: string): string | undefined {
+    const query = "SELECT value FROM installation WHERE name = ?";
+    return this.sqlite.prepare<[string], string>(query).pluck().get(name);
   }
 }

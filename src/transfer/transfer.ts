@@ -60,6 +60,11 @@ export async function transfer(request: Transfer): Promise<boolean> {
   const { sqlite, close } = readStoppedSqlite(request.folder);
   try {
     const source = new Source(sqlite);
+    if (source.isRotating) {
+      throw new SetupError(
+        "A rotation of the master key is under way. Start the server on this folder until it has ended, then stop it and migrate.",
+      );
+    }
     const sealing = source.masterKeyFingerprint;
     if (sealing) readSealer({ sealing, retiring: null }, { data: request.folder, ...request.keys });
     return await withCurrentSchema(config, (client) =>

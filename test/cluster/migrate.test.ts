@@ -121,6 +121,16 @@ describe.skipIf(!hasPostgres)("waybill migrate", () => {
     await expectSameRows(folder, url);
   });
 
+  it("refuses an installation that was stopped in a rotation of its master key", async () => {
+    const { server, folder, args } = await installation();
+    await server.end("SIGTERM");
+    new BetterSqlite(join(folder, "waybill.db"))
+      .exec("INSERT INTO installation VALUES ('retiring_master_key', 'old')")
+      .close();
+    const stderr = expect.stringContaining("A rotation of the master key is under way");
+    expect(await runWaybill(args)).toEqual({ code: 1, stdout: "", stderr });
+  });
+
   it("refuses a running server, another master key, a used database and an empty folder", async () => {
     const { server, url, args } = await installation();
     const refusal = (text: string) => ({
