@@ -5,7 +5,7 @@ export interface Explanation {
   remedy: string;
 }
 
-type Result = Pick<Attempt, "outcome" | "status_code">;
+type Result = Pick<Attempt, "outcome" | "status_code"> & Partial<Pick<Attempt, "error_message">>;
 type Words = readonly [cause: string, remedy: string];
 
 const BY_OUTCOME: Partial<Record<Attempt["outcome"], Words>> = {
@@ -38,6 +38,11 @@ const BY_OUTCOME: Partial<Record<Attempt["outcome"], Words>> = {
 const NOT_PULLED: Words = [
   "The request was not fetched and acknowledged in time.",
   "Check that the program that fetches for this endpoint is running, and that its key is valid.",
+];
+
+const DEAD_LINK: Words = [
+  "The event holds a link that your receiver could not reach.",
+  "Nothing was sent, and nothing is wrong with your endpoint. Ask the platform's operator to set a public URL.",
 ];
 
 const UNAUTHORISED: Words = [
@@ -88,12 +93,18 @@ const SERVER_ERROR: Words = [
   "Look in its log at the time of the attempt. Its answer may also say what went wrong.",
 ];
 
-/** Why an attempt failed, in plain words, and what to do about it. */
-export function explainFailure(
-  { outcome, status_code: status }: Result,
+function wordsForOutcome(
+  { outcome, error_message: message }: Result,
   endpoint: Endpoint | undefined,
-): Explanation {
-  const known = outcome === "timeout" && endpoint?.url === null ? NOT_PULLED : BY_OUTCOME[outcome];
+): Words | undefined {
+  if (outcome === "timeout" && endpoint?.url === null) return NOT_PULLED;
+  return message?.startsWith("public_url_required") ? DEAD_LINK : BY_OUTCOME[outcome];
+}
+
+/** Why an attempt failed, in plain words, and what to do about it. */
+export function explainFailure(result: Result, endpoint: Endpoint | undefined): Explanation {
+  const status = result.status_code;
+  const known = wordsForOutcome(result, endpoint);
   if (known) return { cause: known[0], remedy: known[1] };
   const [cause, remedy] =
     BY_STATUS[status ?? 0] ?? ((status ?? 0) >= 500 ? SERVER_ERROR : NOT_UNDERSTOOD);

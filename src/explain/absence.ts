@@ -18,6 +18,11 @@ export interface Absence {
   readonly message: string;
 }
 
+const DISABLING_CAUSES: Readonly<Record<string, string>> = {
+  gone: ", because its server had answered 410",
+  failing: ", because no delivery to it had succeeded for too long",
+};
+
 const MADE_LATER: Absence = {
   reason: "made_later",
   message: "The endpoint was made after this event. It gets only the events that come after it.",
@@ -53,7 +58,7 @@ export function explainAbsence(
     return isLater ? MADE_LATER : UNKNOWN;
   }
   if (past.disabledReason !== null) {
-    const cause = past.disabledReason === "gone" ? ", because its server had answered 410" : "";
+    const cause = DISABLING_CAUSES[past.disabledReason] ?? "";
     return { reason: "disabled", message: `The endpoint was disabled at the time${cause}.` };
   }
   const { eventTypes, filters }: EndpointSettings = JSON.parse(past.settings);
