@@ -19,15 +19,29 @@ const manifest = {
   sideEffects: false,
 };
 
+/** A link to a file that is not packed becomes its text. */
+function packedPage(name, packedAs) {
+  return readFileSync(join("docs", name), "utf8")
+    .replaceAll('from "waybill/receiver"', 'from "waybill-receiver"')
+    .replace(/\[([^\]]+)\]\((?!https?:)([^)#\s]+)(#[^)]*)?\)/g, (_, text, file, anchor = "") =>
+      packedAs[file] ? `[${text}](${packedAs[file]}${anchor})` : text,
+    );
+}
+
 const stage = mkdtempSync(join(tmpdir(), "waybill-receiver-"));
 try {
-  for (const path of ["dist/receiver", "dist/profiles", "docs/profiles.md", "LICENSE"]) {
+  for (const path of ["dist/receiver", "dist/profiles", "LICENSE"]) {
     cpSync(path, join(stage, path), { recursive: true });
   }
-  const readme = readFileSync("docs/receiving.md", "utf8")
-    .replaceAll('from "waybill/receiver"', 'from "waybill-receiver"')
-    .replaceAll("](profiles.md", "](docs/profiles.md");
-  writeFileSync(join(stage, "README.md"), readme);
+  mkdirSync(join(stage, "docs"));
+  writeFileSync(
+    join(stage, "README.md"),
+    packedPage("receiving.md", { "profiles.md": "docs/profiles.md" }),
+  );
+  writeFileSync(
+    join(stage, "docs/profiles.md"),
+    packedPage("profiles.md", { "receiving.md": "../README.md" }),
+  );
   writeFileSync(join(stage, "package.json"), `${JSON.stringify(manifest, null, 2)}\n`);
   mkdirSync(destination, { recursive: true });
   const file = execSync("npm pack --silent", { cwd: stage, encoding: "utf8" }).trim();
