@@ -1,4 +1,5 @@
 import { Command, type Option } from "commander";
+import { DEFAULT_AUDIT_DAYS } from "../audit/retention.js";
 import { DEFAULT_DISABLE_AFTER_DAYS } from "../health/verdict.js";
 import { consoleFlags } from "./console-flags.js";
 import {
@@ -63,7 +64,7 @@ export function serveFlags(): Option[] {
       "how long tasks, documents and PDFs are kept after their last change (default: for ever)",
     ).argParser(parseDays),
     flag("--audit-retention-days <days>", "how long the audit log is kept")
-      .default(365)
+      .default(DEFAULT_AUDIT_DAYS)
       .argParser(parseDays),
     flag(
       "--disable-after-days <days>",

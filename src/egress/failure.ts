@@ -1,4 +1,4 @@
-import type { Outcome, SendResult } from "./outcome.js";
+import { noAnswer, type Outcome, type SendResult } from "./outcome.js";
 
 /** Why a request got no status. */
 export class Failure extends Error {
@@ -55,5 +55,5 @@ export function failureFrom(outcome: Outcome, step: string, error: unknown): Fai
 }
 
 export function resultOf({ outcome, message }: Failure): SendResult {
-  return { outcome, statusCode: null, errorMessage: message, responseBody: null, retryAfter: null };
+  return noAnswer(outcome, message);
 }

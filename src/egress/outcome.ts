@@ -21,6 +21,10 @@ export interface SendResult {
   retryAfter: string | null;
 }
 
+export function noAnswer(outcome: Outcome, errorMessage: string): SendResult {
+  return { outcome, statusCode: null, errorMessage, responseBody: null, retryAfter: null };
+}
+
 export function outcomeOfStatus(statusCode: number): Outcome {
   if (statusCode < 300) return "succeeded";
   return statusCode < 400 ? "redirect" : "http_error";

@@ -3,6 +3,7 @@ import { SECOND } from "../base/clock.js";
 import { createdAt } from "../base/ids.js";
 import type { Endpoint } from "../directory/endpoint.js";
 import { endpointByRef } from "../directory/tenant.js";
+import { noAnswer } from "../egress/outcome.js";
 import { fetchedAt, readFetching, readUnacknowledged } from "../store/pull.js";
 import {
   type Backlog,
@@ -14,7 +15,7 @@ import {
 } from "../store/queue.js";
 import { untilNoConflict } from "../store/sql.js";
 import type { PullParts } from "./parts.js";
-import { noAnswer, recordEndings } from "./record.js";
+import { recordEndings } from "./record.js";
 
 const STEP = 500;
 const TIMED_OUT = noAnswer("timeout", "Request timed out");
