@@ -95,7 +95,7 @@ export class Watch implements Watcher {
     const suspects = this.#suspects;
     if (suspects.size === 0) return;
     this.#suspects = new Map();
-    await tallies.save();
+    await tallies.save(({ endpointRef }) => suspects.has(endpointRef));
     const rows = Array.from(suspects.values(), ({ endpoint }) => endpoint.row);
     let hasChanged = false;
     for (const streak of await readStreaks(database, rows)) {

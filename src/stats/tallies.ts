@@ -3,10 +3,15 @@ import { type Clock, MINUTE, SECOND } from "../base/clock.js";
 import type { Database } from "../store/database.js";
 import type { AttemptResult } from "../store/results.js";
 import { type Latest, MARKS_PER_TALLY, markOf, mergeLatest } from "../store/stats/health.js";
-import { addCounts, type Counts, startOf } from "../store/stats/rollups.js";
+import { addCounts, type Counts, type EndpointKey, startOf } from "../store/stats/rollups.js";
 import { countDuration, noCounts } from "./counts.js";
 
 type Tally = Counts & Latest & { marks: string[] };
+
+/** Each costs four rows. */
+const TALLIES_PER_COMMIT = 1000;
+/** Where more endpoints than that are busy, they take turns, and none waits longer than this. */
+const MOST_TURNS = 10;
 
 function newTally({ delivery: { tenantRef, endpointRef } }: AttemptResult): Tally {
   const latest = { lastAt: 0, lastOutcome: "", lastStatusCode: null, lastSuccessAt: null };
@@ -44,7 +49,7 @@ function count(tally: Tally, { delivery, attempt, status }: AttemptResult, now: 
 
 /**
  * Counts recorded attempts in memory, and adds them to the rollups every two seconds. A crash loses
- * those seconds from the statistics, and nothing from history.
+ * the last counts from the statistics, and nothing from history.
  */
 export class Tallies {
   /** By minute, then by endpoint. */
@@ -54,7 +59,7 @@ export class Tallies {
   readonly chore: ChoreDefinition = {
     name: "statistics",
     everyMs: 2 * SECOND,
-    run: () => this.save(),
+    run: () => this.#saveLongestWaiting(),
   };
 
   constructor(
@@ -77,24 +82,32 @@ export class Tallies {
     }
   }
 
-  /** Resolves once all that this node has counted, for the tenant or for everyone, can be read. */
-  save(tenantRef?: number): Promise<void> {
-    const saved = this.#saving.then(() => this.#write(tenantRef));
+  /** Resolves once all that this node has counted, for those endpoints or for all, can be read. */
+  save(isWanted: (endpoint: EndpointKey) => boolean = () => true): Promise<void> {
+    const saved = this.#saving.then(() => this.#write(isWanted));
     this.#saving = saved.catch(() => {});
     return saved;
   }
 
+  #saveLongestWaiting(): Promise<void> {
+    const waiting = [...this.#minutes.values()].reduce((sum, { size }) => sum + size, 0);
+    let room = Math.max(TALLIES_PER_COMMIT, waiting / MOST_TURNS);
+    return this.save(() => room-- > 0);
+  }
+
   /** A commit that fails may have been applied, so it is not tried again: nothing counts twice. */
-  async #write(tenantRef: number | undefined): Promise<void> {
+  async #write(isWanted: (endpoint: EndpointKey) => boolean): Promise<void> {
     for (const [minute, tallies] of [...this.#minutes]) {
-      const taken = [...tallies.values()]
-        .filter((tally) => tenantRef === undefined || tally.tenantRef === tenantRef)
-        // Nodes that lock rows in one order cannot deadlock.
+      // Nodes that lock rows in one order cannot deadlock.
+      const wanted = [...tallies.values()]
+        .filter(isWanted)
         .sort((a, b) => a.endpointRef - b.endpointRef);
-      for (const { endpointRef } of taken) tallies.delete(endpointRef);
-      if (tallies.size === 0) this.#minutes.delete(minute);
-      if (taken.length === 0) continue;
-      await this.database.commit([addCounts(minute, taken), mergeLatest(taken)]);
+      while (wanted.length > 0) {
+        const taken = wanted.splice(0, TALLIES_PER_COMMIT);
+        for (const { endpointRef } of taken) tallies.delete(endpointRef);
+        if (tallies.size === 0) this.#minutes.delete(minute);
+        await this.database.commit([addCounts(minute, taken), mergeLatest(taken)]);
+      }
     }
   }
 }

@@ -95,7 +95,7 @@ export const statsRoutes: Route[] = [
       const { endpoint_id: id } = query;
       const endpointRef = id === undefined ? undefined : requireEndpoint(tenant, id).row.ref;
       const series = seriesOf(parsePeriod(query), query.interval, clock.now());
-      await tallies.save(tenant.ref);
+      await tallies.save(({ tenantRef }) => tenantRef === tenant.ref);
       const counts = await readCounts(database, series, tenant.ref, endpointRef);
       const { interval, span, starts } = series;
       const body = {
@@ -120,7 +120,7 @@ export const statsRoutes: Route[] = [
     answers: { 200: EndpointHealthList },
     async handle({ params }, { directory, database, clock, tallies }) {
       const tenant = await directory.require(params.tenant);
-      await tallies.save(tenant.ref);
+      await tallies.save(({ tenantRef }) => tenantRef === tenant.ref);
       const all = await readHealth(database, tenant, clock.now());
       return { status: 200, body: { data: all.map(showHealth) } };
     },
