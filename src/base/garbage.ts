@@ -1,7 +1,7 @@
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 
-const SCAVENGE_EVERY_BYTES = 4 * 2 ** 20;
+const SCAVENGE_EVERY_BYTES = 2 ** 20;
 
 let collect: ((options: { type: "minor" }) => void) | undefined;
 let spent = 0;

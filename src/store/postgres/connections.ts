@@ -34,7 +34,7 @@ const ISOLATION: Statement = { text: "SET transaction_isolation = 'read committe
 const SETTINGS = `
   SELECT pg_backend_pid() AS pid, ${PLANNER_SETTINGS},
     set_config('max_parallel_workers_per_gather', '0', true),
-    set_config('statement_timeout', $1, true),
+    set_config('bytea_output', 'hex', true), set_config('statement_timeout', $1, true),
     CASE current_setting('synchronous_commit')
       WHEN 'off' THEN set_config('synchronous_commit', 'on', true) END`;
 

@@ -42,10 +42,13 @@ describe.skipIf(!hasPostgres)("PostgreSQL", () => {
       synchronous_commit: "off",
       wal_writer_delay: "10s",
       default_transaction_isolation: "serializable",
+      bytea_output: "escape",
     });
     const database = await openTestPostgres(cluster.url);
     const isolation = sql`SELECT current_setting('transaction_isolation') AS level`;
     expect(await database.read(isolation)).toEqual([{ level: "read committed" }]);
+    const bytes = Buffer.from([0, 92, 255]);
+    expect(await database.read(sql`SELECT ${bytes} AS bytes`)).toEqual([{ bytes }]);
     const tenant = await addTenant(database);
     await cluster.crash();
     await expect(addTenant(database, "other")).rejects.toThrow(StorageUnavailable);

@@ -11,7 +11,11 @@ type Parser = (text: string) => unknown;
 
 const { builtins } = pg.types;
 
+/** The driver's own uses a RegExp, which keeps each long text alive until the next. */
+const parseBytes: Parser = (hex) => Buffer.from(hex.slice("\\x".length), "hex");
+
 function parserFor(type: number): Parser {
+  if (type === builtins.BYTEA) return parseBytes;
   return type === builtins.INT8 || type === builtins.NUMERIC
     ? Number
     : pg.types.getTypeParser(type);
