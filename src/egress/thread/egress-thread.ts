@@ -29,7 +29,9 @@ interface OpenRequest {
 export class EgressThread implements Sender {
   waitingForCpu = 0;
   readonly #guard: Guard;
-  readonly #worker: Worker;
+  readonly #options: ThreadOptions;
+  /** Started by the first request, since a node that only accepts never needs its memory. */
+  #worker: Worker | undefined;
   readonly #open = new Map<number, OpenRequest>();
   /** An event's deliveries share a body, and come one after another. */
   #bodies: Buffer[] = [];
@@ -39,10 +41,7 @@ export class EgressThread implements Sender {
 
   constructor(trusted: readonly TrustedDestination[], proxy: ProxySettings | undefined) {
     this.#guard = new Guard(trusted);
-    this.#worker = new Worker(THREAD_FILE, {
-      workerData: { trusted: trusted.map(toPlainTrust), proxy } satisfies ThreadOptions,
-    });
-    this.#worker.on("message", (report: Report) => this.#hear(report));
+    this.#options = { trusted: trusted.map(toPlainTrust), proxy };
   }
 
   destination(url: string, tenantId: string, rules: UrlRules): Destination {
@@ -64,11 +63,17 @@ export class EgressThread implements Sender {
   async close(): Promise<void> {
     this.#isClosed = true;
     this.#post();
+    if (!this.#worker) return;
     this.#worker.postMessage("close" satisfies Order);
     await once(this.#worker, "exit");
   }
 
   #post(): void {
+    if (this.#posts.length === 0) return;
+    this.#worker ??= new Worker(THREAD_FILE, { workerData: this.#options }).on(
+      "message",
+      (report: Report) => this.#hear(report),
+    );
     // A buffer for each, so that one request which hangs does not keep the others' in memory.
     const bodies = this.#bodies.map((body) => new Uint8Array(body).buffer);
     this.#worker.postMessage({ posts: this.#posts, bodies } satisfies Order, bodies);
