@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { LONG } from "../rig/control.mjs";
 import { startFresh } from "../rig/installation.mjs";
 import { prepareLoad } from "../rig/load.mjs";
 import { invoices } from "../rig/payloads.mjs";
@@ -66,8 +67,9 @@ export const retries = {
     const node = await startFresh(context);
     const flaky = { prefix: "flaky", manner: "flaky", settings: { retry_schedule: [0.1] } };
     const loads = [await prepareLoad(node, context, flaky), await prepareLoad(node, context)];
-    // Long rounds, since each ends with one wait for the last retry.
-    const measures = loads.map((load) => () => load.throughput(Math.max(2 * context.seconds, 0.2)));
+    const measures = loads.map(
+      (load) => () => load.throughput(Math.max(LONG * context.seconds, 0.2)),
+    );
     const [ours, single] = await alternate(measures, { ...context, warmUps: 2 });
     assert(ours.attemptRate > 1.1 * ours.rate, "Too few deliveries were retried.");
     const detail = against(ours.attemptRate, single.rate, "/s");

@@ -2,21 +2,16 @@ import assert from "node:assert/strict";
 import { createHash, randomBytes, randomUUID } from "node:crypto";
 import { Readable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
+import { LONG } from "../rig/control.mjs";
 import { startFresh } from "../rig/installation.mjs";
 import { loadOn, prepareLoad } from "../rig/load.mjs";
 import { invoices } from "../rig/payloads.mjs";
 import { against, number } from "../rig/table.mjs";
 import { addTenants } from "../rig/tenants.mjs";
 import { alternate, median, millisecondsOf, range } from "../rig/timing.mjs";
-import { MOST_GROWTH } from "./features.mjs";
 
 const MIB = 2 ** 20;
 const TENANT = "/tenants/tenant-0";
-const KINDS = {
-  event: "plain publishes",
-  report: "document reports",
-  "report-in-task": "reports in one task",
-};
 
 export const reports = {
   name: "reports",
@@ -25,15 +20,15 @@ export const reports = {
   async run(context) {
     const node = await startFresh(context);
     await addTenants(node, context.receiver, { tenants: 1 });
-    const measures = Object.keys(KINDS).map(
-      (kind) => loadOn(node, context, { kind, tenants: 1, connections: 128 }).throughput,
-    );
-    const medians = await alternate(measures, { ...context, warmUps: 2 });
-    for (const [index, what] of Object.values(KINDS).entries()) {
-      const { rate, cpu } = medians[index];
-      const share = `${number(rate / medians[0].rate)} of plain`;
-      context.note(what, rate, "/s", `${share}, ${number(cpu)} µs of server CPU each`);
-    }
+    const measures = ["event", "report", "report-in-task"].map((kind) => {
+      const { throughput } = loadOn(node, context, { kind, tenants: 1, connections: 128 });
+      return () => throughput(LONG * context.seconds);
+    });
+    const [plain, alone, inTask] = await alternate(measures, { ...context, warmUps: 2 });
+    const row = ({ rate }) => [rate / plain.rate, against(rate, plain.rate, "/s")];
+    const [[share, detail], [taskShare, taskDetail]] = [row(alone), row(inTask)];
+    context.atLeast("document reports, over plain publishes", share, 0.5, "×", detail);
+    context.note("reports in one task, over plain publishes", taskShare, "×", taskDetail);
   },
 };
 
@@ -67,7 +62,7 @@ export const largeTask = {
     const [before, large] = [await timeTask(count), await timeTask(10 * count)];
     const small = median([before, await timeTask(count)]);
     const detail = against(large, small, " ms");
-    context.atMost("time for ten times the documents", large / small, MOST_GROWTH, "×", detail);
+    context.atMost("time for ten times the documents", large / small, 12, "×", detail);
   },
 };
 
@@ -100,8 +95,9 @@ export const pdf = {
         while (ms === undefined) worst = Math.max(worst, (await latency(0.5)).p99);
         await running;
       });
-      const detail = `${number(peak - idle)} MB above idle; p99 of events meanwhile ${number(worst)} ms`;
-      context.note(`${blocks.length} MiB ${direction}`, ms, " ms", detail);
+      const what = `${blocks.length} MiB ${direction}: memory above idle`;
+      const detail = `${number(ms)} ms; p99 of events meanwhile ${number(worst)} ms`;
+      context.atMost(what, peak - idle, 50, " MB", detail);
     }
     const headers = { "content-type": "application/pdf" };
     await watch("in", () =>

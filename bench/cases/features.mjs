@@ -10,7 +10,7 @@ import { number } from "../rig/table.mjs";
 import { alternate, millisecondsOf } from "../rig/timing.mjs";
 
 /** For ten times the size: in step with it, and room for noise. */
-export const MOST_GROWTH = 15;
+const MOST_GROWTH = 15;
 
 /**
  * A feature is `{ name, size, prepare?, isRead?, via }`. Each member of `via` does `n` units of work

@@ -33,6 +33,9 @@ export const memory = {
   async run(context) {
     const node = await context.filled.installation.start();
     await sleep(2000 * context.seconds);
+    context.note("just started", node.residentMegabytes(), " MB");
+    // V8 gives back what the start took after eight quiet seconds.
+    await sleep(13_000 * context.seconds);
     context.atMost("idle", node.residentMegabytes(), IDLE_MEGABYTES, " MB");
     const { throughput } = loadOn(node, context);
     const measure = () => throughput(2 * context.seconds);

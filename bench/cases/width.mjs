@@ -1,4 +1,4 @@
-import { compareWithSingle } from "../rig/control.mjs";
+import { compareWithSingle, LONG } from "../rig/control.mjs";
 import { startFresh } from "../rig/installation.mjs";
 import { loadOn, prepareLoad } from "../rig/load.mjs";
 import { SLOW_MS } from "../rig/receiver.mjs";
@@ -16,7 +16,7 @@ export const slow = {
     // nginx's clock counts whole milliseconds.
     const shape = { tenants, manner: "slow", leastSeconds: (SLOW_MS - 2) / 1000 };
     const load = await prepareLoad(await startFresh(context), context, shape);
-    const measure = () => load.throughput(2 * context.seconds);
+    const measure = () => load.throughput(LONG * context.seconds);
     const [{ rate }] = await alternate([measure], context);
     context.atLeast(`deliveries over ${number(tenants)} endpoints`, rate, 5000, "/s");
   },
