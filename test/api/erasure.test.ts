@@ -77,19 +77,19 @@ describe("retention", () => {
     const receiver = await startReceiver();
     const tenant = await api.newTenant();
     await tenant.addEndpoint({ url: receiver.url });
-    const pages: number[] = [];
+    const sizes: number[] = [];
     for (let month = 0; month < 3; month++) {
       await tenant.publishMany(400, (index) => ({ text: "x".repeat(index * 50) }));
       await tenant.untilNonePending();
-      const [size] = await server.services.database.read<{ page_count: number }>(
-        sql`PRAGMA page_count`,
+      const [{ bytes }] = await server.services.database.read<{ bytes: number }>(
+        sql`SELECT page_count * page_size AS bytes FROM pragma_page_count, pragma_page_size`,
       );
-      pages.push(size.page_count);
+      sizes.push(bytes);
       clock.advance(31 * DAY);
       await eventually(async () => expect(await tenant.deliveries()).toEqual([]));
     }
-    expect(pages[0]).toBeGreaterThan(1000);
-    expect(pages[2]).toBeLessThan(pages[0] * 1.1);
+    expect(sizes[0]).toBeGreaterThan(4_096_000);
+    expect(sizes[2]).toBeLessThan(sizes[0] * 1.1);
   });
 });
 
