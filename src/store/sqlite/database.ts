@@ -11,14 +11,18 @@ export class SqliteDatabase implements Database {
   readonly #reader: Connection;
   readonly #inOneSnapshot: (read: () => unknown[]) => unknown[];
   #scanner: ThreadClient | undefined;
-  #checkpoint: Promise<void> | undefined;
+  #lastCheckpoint: Promise<unknown> = Promise.resolve();
+  #checkpointsAsked = 0;
+  #isClosing = false;
 
   constructor(
     private readonly file: string,
     private readonly onClosed: () => void,
   ) {
     this.#writer = new ThreadClient({ file, readonly: false }, () => {
-      this.#checkpoint ??= this.#copyLog();
+      // If it fails, the log keeps what it holds, and the next commit asks again.
+      if (this.#checkpointsAsked > 0 || this.#isClosing) return;
+      this.#inTurn(() => this.#copyLog()).catch(() => {});
     });
     this.#reader = new Connection(file, true);
     this.#inOneSnapshot = this.#reader.sqlite.transaction((read: () => unknown[]) => read());
@@ -54,12 +58,13 @@ export class SqliteDatabase implements Database {
   }
 
   async scrub(): Promise<void> {
-    await this.#writer.run("scrub");
+    await this.#inTurn(() => this.#writer.run("scrub"));
   }
 
   /** The writer closes last, since the last connection folds the log into the database. */
   async close(): Promise<void> {
-    await this.#checkpoint;
+    this.#isClosing = true;
+    await this.#lastCheckpoint;
     this.#reader.sqlite.close();
     await this.#scanner?.close();
     await this.#writer.close();
@@ -71,15 +76,17 @@ export class SqliteDatabase implements Database {
     return this.#scanner;
   }
 
+  /** SQLite refuses a checkpoint while another runs, and a scrub is one too. */
+  async #inTurn(checkpoint: () => Promise<unknown>): Promise<void> {
+    this.#checkpointsAsked++;
+    const done = this.#lastCheckpoint.then(checkpoint).finally(() => this.#checkpointsAsked--);
+    this.#lastCheckpoint = done.catch(() => {});
+    await done;
+  }
+
   /** Commits go on while most of it is copied. Only the writer can copy its very end. */
   async #copyLog(): Promise<void> {
-    try {
-      await this.#startedScanner().run("checkpoint");
-      await this.#writer.run("checkpoint");
-    } catch {
-      // The log keeps what it holds, and the next commit asks again.
-    } finally {
-      this.#checkpoint = undefined;
-    }
+    await this.#startedScanner().run("checkpoint");
+    await this.#writer.run("checkpoint");
   }
 }

@@ -15,9 +15,11 @@ export class WriteAheadLog {
   /** Copies it into the database, and then what another thread has committed meanwhile. */
   checkpoint(): void {
     for (let pass = 0; pass < MOST_PASSES; pass++) {
+      const before = this.#pages().checkpointed;
       this.connection.sqlite.pragma("wal_checkpoint(PASSIVE)");
       const { log, checkpointed } = this.#pages();
-      if (log - checkpointed < FEW_PAGES) return;
+      const isHeldByReader = checkpointed === before;
+      if (isHeldByReader || log - checkpointed < FEW_PAGES) return;
     }
   }
 
