@@ -54,6 +54,8 @@ function count(tally: Tally, { delivery, attempt, status }: AttemptResult, now: 
 export class Tallies {
   /** By minute, then by endpoint. */
   readonly #minutes = new Map<number, Map<number, Tally>>();
+  /** It shrinks only once nothing is left waiting. */
+  #turnSize = TALLIES_PER_COMMIT;
   #saving: Promise<unknown> = Promise.resolve();
 
   readonly chore: ChoreDefinition = {
@@ -91,7 +93,9 @@ export class Tallies {
 
   #saveLongestWaiting(): Promise<void> {
     const waiting = [...this.#minutes.values()].reduce((sum, { size }) => sum + size, 0);
-    let room = Math.max(TALLIES_PER_COMMIT, waiting / MOST_TURNS);
+    this.#turnSize = Math.max(this.#turnSize, waiting / MOST_TURNS);
+    let room = this.#turnSize;
+    if (waiting <= room) this.#turnSize = TALLIES_PER_COMMIT;
     return this.save(() => room-- > 0);
   }
 
