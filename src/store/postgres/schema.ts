@@ -19,6 +19,9 @@ const CHURNING = `
   autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 10000,
   autovacuum_vacuum_cost_delay = 0`;
 
+/** At its default pace, vacuum falls behind retention under load, and history's files keep growing. */
+const EXPIRING = "autovacuum_vacuum_scale_factor = 0.1, autovacuum_vacuum_cost_limit = 5000";
+
 const core = (): string => `
   CREATE FUNCTION waybill.require(holds boolean) RETURNS boolean LANGUAGE plpgsql AS $$
   BEGIN
@@ -33,6 +36,8 @@ const core = (): string => `
   CREATE INDEX pending_by_claim ON waybill.pending (claim) WHERE claim > 0;
   CREATE INDEX pending_fetched ON waybill.pending (due_at) WHERE claim < 0;
   ALTER TABLE waybill.pending SET (${CHURNING});
+  ALTER TABLE waybill.events SET (${EXPIRING});
+  ALTER TABLE waybill.finished SET (${EXPIRING});
 
   CREATE TABLE waybill.nodes (
     claim bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
