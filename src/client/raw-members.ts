@@ -1,5 +1,8 @@
 import type { RawShape } from "../json/parse.js";
-import {
+import { scanner } from "../json/scan.js";
+import { WaybillError } from "./error.js";
+
+const {
   CLOSE_ARRAY,
   CLOSE_OBJECT,
   OPEN_ARRAY,
@@ -9,8 +12,7 @@ import {
   skipName,
   skipValue,
   skipWhitespace,
-} from "../json/scan.js";
-import { WaybillError } from "./error.js";
+} = scanner;
 
 type Members = Record<string, unknown>;
 type MemberShapes = Readonly<Record<string, RawShape>>;

@@ -1,7 +1,9 @@
 import { isUtf8 } from "node:buffer";
 import { RawJson } from "./raw-json.js";
 import { duplicateMember, expected, notUtf8, startOfText } from "./refusals.js";
-import {
+import { scanner } from "./scan.js";
+
+const {
   CLOSE_ARRAY,
   CLOSE_OBJECT,
   LETTER_F,
@@ -16,7 +18,7 @@ import {
   skipOpening,
   skipValue,
   skipWhitespace,
-} from "./scan.js";
+} = scanner;
 
 /** Where in a text the objects lie that are kept as written: `{ events: [{ data: "raw" }] }`. */
 export type RawShape = "raw" | { readonly [member: string]: RawShape } | readonly [RawShape];

@@ -1,4 +1,6 @@
-import { CLOSE_ARRAY, CLOSE_OBJECT, OPEN_ARRAY, OPEN_OBJECT, QUOTE } from "../../json/scan.js";
+import { scanner } from "../../json/scan.js";
+
+const { CLOSE_ARRAY, CLOSE_OBJECT, OPEN_ARRAY, OPEN_OBJECT, QUOTE } = scanner;
 
 /** One event's text, not yet checked. */
 export interface TextRecord {
