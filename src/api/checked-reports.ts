@@ -1,10 +1,10 @@
 import type { Static } from "@sinclair/typebox";
 import { isoTime } from "../base/clock.js";
 import { invalid, tooLarge } from "../base/refusal.js";
+import { MIB } from "../base/sizes.js";
 import { dataSize } from "../documents/reports/changes.js";
 import type { DocumentReport } from "../documents/rules/document.js";
 import type { TaskReport } from "../documents/rules/task.js";
-import { MIB } from "./schemas/keywords.js";
 import type { TaskInput } from "./schemas/reports.js";
 import { parseTime } from "./times.js";
 

@@ -1,10 +1,11 @@
 import { hash } from "node:crypto";
 import type { Static, TSchema } from "@sinclair/typebox";
 import { Refusal } from "../base/refusal.js";
+import { MIB } from "../base/sizes.js";
 import { DEFAULT_PAGE_LIMIT } from "./schemas/common.js";
 import { isValid } from "./validation.js";
 
-const PAGE_BYTES = 4 * 2 ** 20;
+const PAGE_BYTES = 4 * MIB;
 const CHECKSUM_LENGTH = 12;
 
 export interface PageOf<Item> {

@@ -1,6 +1,6 @@
 import type { IncomingMessage } from "node:http";
 import { Refusal, tooLarge } from "../base/refusal.js";
-import { MIB } from "./schemas/keywords.js";
+import { MIB } from "../base/sizes.js";
 
 /** Smaller bodies are bounded by the number of connections, and are not worth counting. */
 const UNCOUNTED_BYTES = 64 * 1024;

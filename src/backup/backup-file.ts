@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { appendFileSync, closeSync, createReadStream, openSync, readSync, statSync } from "node:fs";
 import { SetupError } from "../base/setup-error.js";
+import { MIB } from "../base/sizes.js";
 
 /*
  * A backup is a SQLite database, followed by this mark and the database's SHA-256. SQLite ignores
@@ -11,7 +12,7 @@ const TRAILER_BYTES = MARK.length + 32;
 
 async function checksum(file: string, length: number): Promise<Buffer> {
   const hash = createHash("sha256");
-  const chunks = createReadStream(file, { end: length - 1, highWaterMark: 2 ** 20 });
+  const chunks = createReadStream(file, { end: length - 1, highWaterMark: MIB });
   for await (const chunk of chunks) hash.update(chunk);
   return hash.digest();
 }

@@ -10,6 +10,7 @@ import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { putInPlace } from "../base/files.js";
 import { SetupError } from "../base/setup-error.js";
+import { MIB } from "../base/sizes.js";
 import { MASTER_KEY_FILE } from "../secrets/key-file.js";
 import { type KeysInUse, readKeysInUse } from "../store/master-keys.js";
 import { MIGRATIONS } from "../store/migrations.js";
@@ -45,7 +46,7 @@ async function copyInto(folder: string, file: string, length: number): Promise<v
   const draft = join(folder, DRAFT);
   try {
     await pipeline(
-      createReadStream(file, { end: length - 1, highWaterMark: 2 ** 20 }),
+      createReadStream(file, { end: length - 1, highWaterMark: MIB }),
       createWriteStream(draft, { mode: 0o600, flush: true }),
     );
     // A server may have started there during the copy.

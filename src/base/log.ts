@@ -1,11 +1,12 @@
 import { type DestinationStream, destination, type LevelWithSilent, type Logger, pino } from "pino";
+import { MIB } from "./sizes.js";
 
 /** Lines hold ids and codes: never a secret, key, header value, URL query, payload or answer. */
 export type Log = Logger;
 
 export type LogLevel = LevelWithSilent;
 
-const MAX_UNWRITTEN_BYTES = 8 * 2 ** 20;
+const MAX_UNWRITTEN_BYTES = 8 * MIB;
 const BUNDLE_MS = 20;
 const LAST_FLUSH_MS = 1000;
 

@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { fixHeapGrowth } from "../base/garbage.js";
+import { tuneHeaps } from "../base/garbage.js";
 import { SetupError } from "../base/setup-error.js";
 import { VERSION } from "../base/version.js";
 import type { Config } from "../config.js";
@@ -90,7 +90,7 @@ export async function runServer(flags: ServeFlags): Promise<void> {
   const signalled = stopSignal();
   const server = await startServer(config);
   // Not sooner: once a flag has changed, V8 compiles Node's own modules afresh.
-  fixHeapGrowth();
+  tuneHeaps();
   console.log(welcome(server, config));
   if (config.role !== "worker") console.log(await consoleWelcome(server));
   server.services.log.info({ signal: await signalled }, "stopping once attempts in flight end");

@@ -1,6 +1,7 @@
 import { LRUCache } from "lru-cache";
 import { Batcher, type Waiter } from "../base/batcher.js";
 import { Refusal } from "../base/refusal.js";
+import { MIB } from "../base/sizes.js";
 import { followRotation } from "../secrets/master-key.js";
 import type { Sealer } from "../secrets/sealer.js";
 import { CacheLease } from "../store/cache-lease.js";
@@ -12,7 +13,7 @@ import { Endpoint, profileNameIn } from "./endpoint.js";
 import type { Profiles } from "./profiles.js";
 import type { Tenant } from "./tenant.js";
 
-const MAX_CACHED_BYTES = 64 * 2 ** 20;
+const MAX_CACHED_BYTES = 64 * MIB;
 const BYTES_PER_OBJECT = 1024;
 
 interface Entry {

@@ -1,6 +1,7 @@
 import { accessSync, constants, statfsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { SetupError } from "../base/setup-error.js";
+import { MIB } from "../base/sizes.js";
 import type { Config } from "../config.js";
 import { MIGRATIONS } from "../store/migrations.js";
 import { PostgresDatabase } from "../store/postgres/database.js";
@@ -8,8 +9,6 @@ import { connectionConfig, inspectPostgres } from "../store/postgres/open.js";
 import { SqliteFile } from "../store/sqlite/file.js";
 import { DATABASE_FILE } from "../store/sqlite/open.js";
 import { type Finding, failed, ok, type Reader, warning } from "./finding.js";
-
-const MIB = 2 ** 20;
 
 export interface Examined {
   findings: Finding[];

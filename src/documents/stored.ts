@@ -1,4 +1,5 @@
 import { tooLarge } from "../base/refusal.js";
+import { MIB } from "../base/sizes.js";
 import { RawJson } from "../json/raw-json.js";
 import type { Database, Value } from "../store/database.js";
 import {
@@ -100,7 +101,7 @@ async function readWithinBounds(
   const rows = await readDocuments(database, keys, SMALL_DOCUMENT_BYTES);
   const large = rows.filter(({ size }) => size > SMALL_DOCUMENT_BYTES);
   if (large.length === 0) return rows;
-  if (large.reduce((sum, { size }) => sum + size, 0) > MAX_LOADED_MIB * 2 ** 20) {
+  if (large.reduce((sum, { size }) => sum + size, 0) > MAX_LOADED_MIB * MIB) {
     throw tooLarge(
       `The documents in this report already hold over ${MAX_LOADED_MIB} MiB. Report them one by one, and give the task a document_count.`,
     );

@@ -2,6 +2,7 @@ import type { Socket } from "node:net";
 import { type ConnectionOptions, connect, createSecureContext, type SecureContext } from "node:tls";
 import { LRUCache } from "lru-cache";
 import type { Clock } from "../base/clock.js";
+import { MIB } from "../base/sizes.js";
 import { fixedAddresses, literalAddress, withoutFinalDot } from "./addresses.js";
 import { type Route, refused } from "./destination.js";
 import { type Dialler, dialFirst, ready } from "./dialler.js";
@@ -19,7 +20,7 @@ export interface ConnectorOptions {
   ca?: string | undefined;
 }
 
-const SESSION_CACHE_BYTES = 4 * 1024 * 1024;
+const SESSION_CACHE_BYTES = 4 * MIB;
 
 /** Opens every socket that a delivery uses: resolve, check, dial, then TLS. */
 export class Connector {

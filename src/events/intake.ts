@@ -1,5 +1,6 @@
 import { Batcher, type Waiter } from "../base/batcher.js";
 import type { Ids } from "../base/ids.js";
+import { MIB } from "../base/sizes.js";
 import type { Directory } from "../directory/directory.js";
 import type { Tenant } from "../directory/tenant.js";
 import type { Meters } from "../metrics/meters.js";
@@ -10,7 +11,7 @@ import { GroupPlan } from "./group-plan.js";
 import { KeyHolders } from "./idempotency.js";
 import { lineUp } from "./line-up.js";
 
-const GROUP_BYTES = 2 * 2 ** 20;
+const GROUP_BYTES = 2 * MIB;
 /** What an event's rows cost a commit, besides its data. */
 const BYTES_PER_EVENT = 2048;
 

@@ -1,7 +1,8 @@
+import { MIB } from "../base/sizes.js";
 import type { Erasable } from "../store/erasure.js";
 
 export const EVENTS_PER_READ = 1000;
-const BYTES_PER_STEP = 2 * 2 ** 20;
+const BYTES_PER_STEP = 2 * MIB;
 /** What erasing a row costs, in bytes of data that would take as long. */
 const BYTES_PER_ROW = 1024;
 

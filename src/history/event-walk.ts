@@ -1,3 +1,4 @@
+import { MIB } from "../base/sizes.js";
 import type { Endpoint } from "../directory/endpoint.js";
 import type { Tenant } from "../directory/tenant.js";
 import { type EventRow, readEvent } from "../store/events.js";
@@ -5,7 +6,7 @@ import { type PastEvent, readPastEvents, readStandings } from "../store/redelive
 import { isLost, type Repeat, type RepeatParts, repeat } from "./repeat.js";
 
 const EVENTS_PER_STEP = 500;
-const BYTES_PER_STEP = 2 * 2 ** 20;
+const BYTES_PER_STEP = 2 * MIB;
 
 export interface WalkParts extends RepeatParts {
   /** What the endpoint's filters give it of an event about a task or document, if anything. */

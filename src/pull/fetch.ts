@@ -1,4 +1,5 @@
 import { SECOND } from "../base/clock.js";
+import { MIB } from "../base/sizes.js";
 import { keepInFront, PARKED_PER_STEP, sift } from "../delivery/gates/heads.js";
 import type { Endpoint } from "../directory/endpoint.js";
 import type { Tenant } from "../directory/tenant.js";
@@ -12,7 +13,7 @@ import { readAllowance } from "./limits.js";
 import type { PullParts } from "./parts.js";
 import { printReceipt } from "./receipt.js";
 
-const ANSWER_BYTES = 4 * 2 ** 20;
+const ANSWER_BYTES = 4 * MIB;
 
 export interface Fetched {
   delivery: PendingDelivery;

@@ -2,11 +2,12 @@ import { hash } from "node:crypto";
 import { statSync } from "node:fs";
 import type BetterSqlite from "better-sqlite3";
 import { SetupError } from "../base/setup-error.js";
+import { MIB } from "../base/sizes.js";
 import type { Value } from "../store/database.js";
 import { MIGRATIONS } from "../store/migrations.js";
 
 const BATCH_ROWS = 5000;
-const BATCH_BYTES = 8 * 2 ** 20;
+const BATCH_BYTES = 8 * MIB;
 
 export interface SourceTable {
   name: string;

@@ -3,9 +3,9 @@ import { readFileSync, statSync } from "node:fs";
 import { extname } from "node:path";
 import type { Static } from "@sinclair/typebox";
 import { SetupError } from "../../base/setup-error.js";
+import { MIB } from "../../base/sizes.js";
 import type { Config } from "../../config.js";
 import type { BrandingAnswer } from "../schemas/console.js";
-import { MIB } from "../schemas/keywords.js";
 import { MEDIA_TYPES } from "./files.js";
 
 export interface Branding {

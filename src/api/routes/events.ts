@@ -3,6 +3,7 @@ import { isoTime } from "../../base/clock.js";
 import { createdAt } from "../../base/ids.js";
 import { notFound } from "../../base/refusal.js";
 import { REPEATED_EVENTS_HEADER } from "../../base/repeated-events.js";
+import { MIB } from "../../base/sizes.js";
 import type { Accepted, EventDraft } from "../../events/draft.js";
 import { publishedEvent } from "../../events/publishing.js";
 import { RawJson } from "../../json/raw-json.js";
@@ -24,7 +25,6 @@ import {
   EventInput,
   EventQuery,
 } from "../schemas/events.js";
-import { MIB } from "../schemas/keywords.js";
 import { parsePeriod } from "../times.js";
 
 const ALL = "/tenants/{tenant}/events";

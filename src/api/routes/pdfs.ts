@@ -1,10 +1,10 @@
+import { MIB } from "../../base/sizes.js";
 import { downloadOf, type PollingState, streamPdf } from "../../documents/pdf/download.js";
 import { storePdf } from "../../documents/pdf/upload.js";
 import { requireDocument } from "../../documents/reading.js";
 import type { DocumentState } from "../../documents/rules/document.js";
 import { type Answer, REPORTERS, RESULT_READERS, type Route, route } from "../route.js";
 import { PdfBytes, PollingAnswer } from "../schemas/documents.js";
-import { MIB } from "../schemas/keywords.js";
 import { PdfQuery } from "../schemas/reports.js";
 import { streamedBody } from "../streamed-body.js";
 import { withOwnTenant } from "./own-tenant.js";

@@ -1,6 +1,7 @@
 import type { Static } from "@sinclair/typebox";
 import { SECOND } from "../../base/clock.js";
 import { invalid } from "../../base/refusal.js";
+import { MIB } from "../../base/sizes.js";
 import { keptResponse } from "../../delivery/redact.js";
 import { HELD_BODY_BYTES } from "../../egress/answer.js";
 import { noAnswer, outcomeOfStatus, type SendResult } from "../../egress/outcome.js";
@@ -8,7 +9,6 @@ import type { Fetched } from "../../pull/fetch.js";
 import { authenticate } from "../access.js";
 import { ADMINS, type Route, route } from "../route.js";
 import { DeliveryAnswer } from "../schemas/deliveries.js";
-import { MIB } from "../schemas/keywords.js";
 import {
   Acknowledgment,
   DEFAULT_PULL_LIMIT,

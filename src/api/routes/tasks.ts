@@ -1,3 +1,4 @@
+import { MIB } from "../../base/sizes.js";
 import { listResults, readResults, requireTask } from "../../documents/reading.js";
 import { erase } from "../../documents/removal/remove.js";
 import { taskChange } from "../../documents/reports/changes.js";
@@ -14,7 +15,6 @@ import {
   ResultsQuery,
   TaskAnswer,
 } from "../schemas/documents.js";
-import { MIB } from "../schemas/keywords.js";
 import { ReportQuery, TaskInput } from "../schemas/reports.js";
 import { validated } from "../validation.js";
 import { withOwnTenant } from "./own-tenant.js";

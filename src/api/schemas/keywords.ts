@@ -15,6 +15,7 @@ import {
   Type,
   TypeRegistry,
 } from "@sinclair/typebox";
+import { MIB } from "../../base/sizes.js";
 import { RawJson } from "../../json/raw-json.js";
 
 // These are symbols, so that they stay out of the OpenAPI document.
@@ -34,7 +35,6 @@ export interface Annotations {
 }
 
 export const RAW_OBJECT = "RawObject";
-export const MIB = 2 ** 20;
 
 TypeRegistry.Set<Annotations>(
   RAW_OBJECT,

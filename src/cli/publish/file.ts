@@ -1,4 +1,5 @@
 import { SetupError } from "../../base/setup-error.js";
+import { MIB } from "../../base/sizes.js";
 import { type BatchEvent, WaybillError } from "../../client/index.js";
 import type { PublishFlags } from "../publish.js";
 import { Interrupted } from "../shared/failure.js";
@@ -12,7 +13,7 @@ import { type Defaults, eventOf, type Survey, surveyFile } from "./survey.js";
 import { TypeRules } from "./type-rules.js";
 
 const BATCH_EVENTS = 1000;
-const BATCH_BYTES = 4 * 2 ** 20;
+const BATCH_BYTES = 4 * MIB;
 /** Once the server has answered, a run outlasts its restart: these take about a minute. */
 const PATIENT_RETRIES = 12;
 

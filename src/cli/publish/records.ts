@@ -1,3 +1,4 @@
+import { MIB } from "../../base/sizes.js";
 import { scanner } from "../../json/scan.js";
 
 const { CLOSE_ARRAY, CLOSE_OBJECT, OPEN_ARRAY, OPEN_OBJECT, QUOTE } = scanner;
@@ -19,7 +20,7 @@ export class SplitError extends Error {
   }
 }
 
-const MAX_RECORD_BYTES = 5 * 2 ** 20;
+const MAX_RECORD_BYTES = 5 * MIB;
 const LINE_FEED = 0x0a;
 const RETURN = 0x0d;
 const COMMA = 0x2c;

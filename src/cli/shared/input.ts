@@ -1,6 +1,7 @@
 import { createReadStream } from "node:fs";
 import { buffer } from "node:stream/consumers";
 import { SetupError } from "../../base/setup-error.js";
+import { MIB } from "../../base/sizes.js";
 
 export const STANDARD_INPUT = "-";
 
@@ -33,7 +34,7 @@ export function readWhole(file: string, maxMiB: number): Promise<Buffer> {
     let size = 0;
     for await (const chunk of chunksOf(file)) {
       size += chunk.length;
-      if (size > maxMiB * 2 ** 20) {
+      if (size > maxMiB * MIB) {
         throw new SetupError(`${nameOf(file)} is past the limit of ${maxMiB} MiB.`);
       }
       yield chunk;

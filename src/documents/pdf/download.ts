@@ -2,6 +2,7 @@ import { Readable } from "node:stream";
 import { setImmediate } from "node:timers/promises";
 import { scavengeAfter } from "../../base/garbage.js";
 import { Refusal } from "../../base/refusal.js";
+import { MIB } from "../../base/sizes.js";
 import type { Database } from "../../store/database.js";
 import { readChunk } from "../../store/documents/pdfs.js";
 import { awaitsConfirmation, type DocumentState, type Pdf } from "../rules/document.js";
@@ -32,7 +33,7 @@ export function streamPdf(database: Database, tenantRef: number, pdf: Pdf): Read
       if (!chunk) throw new Refusal(404, "pdf_not_found", "The PDF has just been deleted.");
       sent += chunk.length;
       yield chunk;
-      scavengeAfter(chunk.length);
+      scavengeAfter(chunk.length, MIB);
       // SQLite answers at once, so a quick reader could otherwise keep the event loop to itself.
       await setImmediate();
     }

@@ -2,6 +2,7 @@ import { Batcher } from "../../base/batcher.js";
 import type { Clock } from "../../base/clock.js";
 import type { Ids } from "../../base/ids.js";
 import { Refusal } from "../../base/refusal.js";
+import { MIB } from "../../base/sizes.js";
 import type { Catalogue } from "../../catalogue/own/catalogue.js";
 import { type Directory, unknownTenant } from "../../directory/directory.js";
 import type { Tenant } from "../../directory/tenant.js";
@@ -18,7 +19,7 @@ import { type TenantNeeds, Workspace } from "./workspace.js";
 const DOCUMENTS_PER_BATCH = 256;
 const BYTES_PER_DOCUMENT = 8 * 1024;
 /** A small report can cause a large event out of stored data, so this is known only afterwards. */
-const EVENT_BYTES_PER_BATCH = 16 * 2 ** 20;
+const EVENT_BYTES_PER_BATCH = 16 * MIB;
 const TRIES_TOGETHER = 3;
 const TRIES_ALONE = 100;
 

@@ -1,3 +1,4 @@
+import { MIB } from "../../base/sizes.js";
 import { MAX_DEPTH } from "../../json/refusals.js";
 import { HINT_CHANNEL } from "./hints.js";
 
@@ -55,7 +56,7 @@ const CHECK_DATA = String.raw`
     IF NOT starts_with(written, '{') THEN
       RAISE invalid_parameter_value USING MESSAGE = 'data must be a JSON object, such as {"id": 1}.';
     END IF;
-    IF octet_length(written) > ${MAX_DATA_MIB * 2 ** 20} THEN
+    IF octet_length(written) > ${MAX_DATA_MIB * MIB} THEN
       RAISE program_limit_exceeded USING MESSAGE = format(
         'data is too large: it has %s bytes, and the limit is ${MAX_DATA_MIB} MiB. Send a link to the content instead.',
         octet_length(written));

@@ -1,4 +1,5 @@
 import type { Refusal } from "../../base/refusal.js";
+import { MIB } from "../../base/sizes.js";
 import type { Bulk, Database, Step } from "../database.js";
 import { readQueue } from "../read-queue.js";
 import { and, required, sql } from "../sql.js";
@@ -30,7 +31,7 @@ export interface Share {
 }
 
 const MOST_ROWS = 1000;
-const MOST_BYTES = 2 * 2 ** 20;
+const MOST_BYTES = 2 * MIB;
 
 const TAKE: Bulk = {
   action: "delete",

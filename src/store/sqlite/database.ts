@@ -19,12 +19,12 @@ export class SqliteDatabase implements Database {
     private readonly file: string,
     private readonly onClosed: () => void,
   ) {
-    this.#writer = new ThreadClient({ file, readonly: false }, () => {
+    this.#writer = new ThreadClient({ file, role: "writer" }, () => {
       // If it fails, the log keeps what it holds, and the next commit asks again.
       if (this.#checkpointsAsked > 0 || this.#isClosing) return;
       this.#inTurn(() => this.#copyLog()).catch(() => {});
     });
-    this.#reader = new Connection(file, true);
+    this.#reader = new Connection(file, "reader");
     this.#inOneSnapshot = this.#reader.sqlite.transaction((read: () => unknown[]) => read());
   }
 
@@ -72,7 +72,7 @@ export class SqliteDatabase implements Database {
   }
 
   #startedScanner(): ThreadClient {
-    this.#scanner ??= new ThreadClient({ file: this.file, readonly: true });
+    this.#scanner ??= new ThreadClient({ file: this.file, role: "scanner" });
     return this.#scanner;
   }
 

@@ -1,17 +1,21 @@
 import type { Bulk, StepResult, Value } from "../database.js";
+import type { ConnectionRole } from "./connection.js";
 
 /** One statement, to run once for each `width` values, or once with them all. */
 export interface Statement {
   text: string;
   values: Value[];
   width?: number;
+  /** It is an insert whose text ends with its row, so that more can follow. */
+  takesMoreRows?: boolean;
   onMiss: Bulk["onMiss"];
 }
 
 export interface Task {
   kind: "commit" | "scan" | "checkpoint" | "scrub" | "close";
   statements: Statement[];
-  streamedBytes: number;
+  byteCount: number;
+  isStreamed: boolean;
 }
 
 export interface Failure {
@@ -31,7 +35,7 @@ export interface Reply {
 
 export interface ThreadOptions {
   file: string;
-  readonly: boolean;
+  role: ConnectionRole;
 }
 
 export const CONFLICT = "CONFLICT";

@@ -45,7 +45,7 @@ function lockFolder(folder: string, remedy: string): () => void {
 }
 
 function migrate(file: string): void {
-  const { sqlite } = new Connection(file, false);
+  const { sqlite } = new Connection(file, "writer");
   const run = sqlite.transaction(() => {
     const version = sqlite.pragma("user_version", { simple: true }) as number;
     if (version > MIGRATIONS.length) {

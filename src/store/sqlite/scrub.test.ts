@@ -14,7 +14,7 @@ it("finishes a scrub that a reader was in the way of, without being asked again"
   onTestFinished(() => database.close());
   const event = eventRow(1, { data: Buffer.from('{"text":"payload-text"}') });
   await database.commit([insertEvents([event])]);
-  const reader = new Connection(join(folder, DATABASE_FILE), true).sqlite;
+  const reader = new Connection(join(folder, DATABASE_FILE), "reader").sqlite;
   reader.exec("BEGIN; SELECT count(*) FROM events");
 
   await database.commit(eraseEvents([event.id]));

@@ -4,7 +4,13 @@ import { packBytes } from "./pack-bytes.js";
 
 const texts = new WeakMap<Bulk, string>();
 
-function bulkText({ action, table, match = {}, set = {}, merge }: Bulk): string {
+/** A key that is taken fails such an insert, and so needs no count of the rows that went in. */
+function isPlainInsert({ action, merge, onMiss }: Bulk): boolean {
+  return action === "insert" && !merge && onMiss === "conflict";
+}
+
+function bulkText(bulk: Bulk): string {
+  const { action, table, match = {}, set = {}, merge } = bulk;
   const [matched, assigned] = [Object.keys(match), Object.keys(set)];
   const equalities = (columns: string[]): string[] => columns.map((column) => `${column} = ?`);
   const where = `WHERE ${equalities(matched).join(" AND ")}`;
@@ -12,6 +18,8 @@ function bulkText({ action, table, match = {}, set = {}, merge }: Bulk): string 
     case "insert": {
       const columns = [...matched, ...assigned];
       const marks = columns.map(() => "?");
+      // The whole commit is undone anyway. OR FAIL spares the journal that would undo the statement.
+      if (isPlainInsert(bulk)) return `INSERT OR FAIL INTO ${table} (${columns}) VALUES (${marks})`;
       const otherwise = merge ? `(${matched}) DO UPDATE SET ${merge}` : "DO NOTHING";
       return `INSERT INTO ${table} AS stored (${columns}) VALUES (${marks}) ON CONFLICT ${otherwise}`;
     }
@@ -41,7 +49,7 @@ function toStatement(step: Step): Statement {
     for (let index = shift; index < width; index++) values.push(row[index] as Value);
     for (let index = 0; index < shift; index++) values.push(row[index] as Value);
   }
-  return { text, values, width, onMiss: bulk.onMiss };
+  return { text, values, width, takesMoreRows: isPlainInsert(bulk), onMiss: bulk.onMiss };
 }
 
 /** Gives them with the one buffer that holds all their byte strings. */

@@ -36,8 +36,8 @@ export class ThreadClient {
   async run(kind: Task["kind"], steps: readonly Step[] = []): Promise<StepResult[]> {
     const [statements, bytes] = toStatements(steps);
     const isStreamed = steps.some((step) => "text" in step && step.isStreamed);
-    const streamedBytes = isStreamed ? bytes.byteLength : 0;
-    this.#worker.postMessage({ kind, statements, streamedBytes } satisfies Task, [bytes]);
+    const task: Task = { kind, statements, byteCount: bytes.byteLength, isStreamed };
+    this.#worker.postMessage(task, [bytes]);
     const answer = await new Promise<Answer>((resolve) => this.#waiting.push(resolve));
     if (!Array.isArray(answer)) throw storeError(answer);
     for (const { rows } of answer) (rows as Record<string, unknown>[]).forEach(restoreBuffers);

@@ -8,57 +8,19 @@ import {
 import { scavengeAfter } from "../../base/garbage.js";
 import type { StepResult } from "../database.js";
 import { Connection } from "./connection.js";
-import {
-  type Answer,
-  CONFLICT,
-  type Failure,
-  type Reply,
-  type Statement,
-  type Task,
-  type ThreadOptions,
-} from "./messages.js";
+import { execute } from "./execute.js";
+import type { Answer, Failure, Reply, Task, ThreadOptions } from "./messages.js";
 import { WriteAheadLog } from "./write-ahead-log.js";
 
-const { file, readonly } = workerData as ThreadOptions;
+const { file, role } = workerData as ThreadOptions;
 const port = parentPort as MessagePort;
-const connection = new Connection(file, readonly);
+const connection = new Connection(file, role);
 const { sqlite } = connection;
 const log = new WriteAheadLog(connection);
 const reply = (message: Reply): void => port.postMessage(message);
 
-function conflict(): Failure {
-  return { code: CONFLICT, message: "A row has changed since it was read." };
-}
-
-function runOnce({ text, values, onMiss }: Statement): StepResult {
-  const prepared = connection.prepare(text);
-  const rows = prepared.reader ? prepared.all(values) : [];
-  const count = prepared.reader ? rows.length : prepared.run(values).changes;
-  if (count === 0 && onMiss === "conflict") throw conflict();
-  return { count, rows, missed: [] };
-}
-
-function runForEachRow({ text, values, onMiss }: Statement, width: number): StepResult {
-  const prepared = connection.prepare(text);
-  const isCheck = prepared.reader;
-  const missed: number[] = [];
-  let count = 0;
-  for (let start = 0; start < values.length; start += width) {
-    const row = values.slice(start, start + width);
-    const hits = isCheck
-      ? Number(prepared.get(...row) !== undefined)
-      : prepared.run(...row).changes;
-    count += hits;
-    if (hits === 0 && onMiss === "conflict") throw conflict();
-    if (hits === 0 && onMiss === "report") missed.push(start / width);
-  }
-  return { count, rows: [], missed };
-}
-
 function runAll({ statements }: Task): StepResult[] {
-  return statements.map((statement) =>
-    statement.width ? runForEachRow(statement, statement.width) : runOnce(statement),
-  );
+  return statements.map((statement) => execute(connection, statement));
 }
 
 function describe(error: unknown): Failure {
@@ -77,7 +39,7 @@ function commit(tasks: Task[]): Answer[] {
   }
 }
 
-const SCRUB: Task = { kind: "scrub", statements: [], streamedBytes: 0 };
+const SCRUB: Task = { kind: "scrub", statements: [], byteCount: 0, isStreamed: false };
 const SCRUB_AGAIN_MS = 1000;
 let nextScrub: NodeJS.Timeout | undefined;
 
@@ -104,7 +66,8 @@ port.on("message", (first: Task) => {
   for (; task?.kind === "commit"; task = receiveMessageOnPort(port)?.message) commits.push(task);
   if (commits.length > 0) reply({ answers: commit(commits), isLogLong: log.isLong });
   if (task) reply({ answers: [perform(task)] });
-  // A stream would otherwise fill the page cache with pages that nobody will read soon.
-  for (const { streamedBytes } of commits)
-    if (scavengeAfter(streamedBytes)) sqlite.pragma("shrink_memory");
+  for (const { byteCount, isStreamed } of commits) {
+    // A stream would otherwise fill the page cache with pages that nobody will read soon.
+    if (scavengeAfter(byteCount) && isStreamed) sqlite.pragma("shrink_memory");
+  }
 });

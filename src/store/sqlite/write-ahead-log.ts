@@ -1,15 +1,20 @@
-import type { Connection } from "./connection.js";
+import { type Connection, MAX_LOG_BYTES, PAGE_BYTES } from "./connection.js";
 
-/** At 8 KiB each. Below the length at which a commit would stop to copy the log itself. */
-const LONG_PAGES = 5000;
+/** Leaves room for what is committed while the log is copied. */
+const LONG_PAGES = (0.6 * MAX_LOG_BYTES) / PAGE_BYTES;
 const FEW_PAGES = 500;
 const MOST_PASSES = 3;
 
 export class WriteAheadLog {
   constructor(private readonly connection: Connection) {}
 
+  /** Only a hint, so it never throws: the commits before it must be answered. */
   get isLong(): boolean {
-    return this.#pages().log > LONG_PAGES;
+    try {
+      return this.#pages().log > LONG_PAGES;
+    } catch {
+      return false;
+    }
   }
 
   /** Copies it into the database, and then what another thread has committed meanwhile. */
