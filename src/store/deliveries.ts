@@ -1,6 +1,6 @@
 import type { Database, Lookup, Query } from "./database.js";
 import { idsWithin, type Period } from "./events.js";
-import { type DeliveryKind, PARKED, UNCLAIMED } from "./queue.js";
+import { type DeliveryKind, IS_FETCHED, IS_HELD, IS_UNCLAIMED, PARKED } from "./queue.js";
 import type { Attempt } from "./results.js";
 import { and, sql } from "./sql.js";
 
@@ -100,8 +100,8 @@ function hasCancelledInQueue(tenantRef: number): Query {
     EXISTS (SELECT 1 FROM waybill.pending p CROSS JOIN waybill.endpoints c WHERE ${claim} AND ${isCancelled})`;
   return sql`(
     EXISTS (SELECT 1 FROM waybill.endpoints c WHERE c.tenant_ref = ${tenantRef} AND c.epoch > (
-      SELECT min(p.epoch) FROM waybill.pending p WHERE p.claim = ${UNCLAIMED} AND p.endpoint_ref = c.ref))
-    OR ${held(sql`p.claim > ${UNCLAIMED}`)} OR ${held(sql`p.claim < ${UNCLAIMED}`)})`;
+      SELECT min(p.epoch) FROM waybill.pending p WHERE ${IS_UNCLAIMED} AND p.endpoint_ref = c.ref))
+    OR ${held(IS_HELD)} OR ${held(IS_FETCHED)})`;
 }
 
 /** One statement reads both tables, so a delivery that moves between them is seen exactly once. */

@@ -165,7 +165,10 @@ const core: Migration = ({ integer, text, uuid, bytes, serialKey, clustered }) =
     place ${integer},
     PRIMARY KEY (tenant_ref, id)
   ) ${clustered};
-  CREATE INDEX pending_queue ON waybill.pending (claim, endpoint_ref, epoch, due_at);
+  -- A delivery that is sent at once never enters the queue's index, and joins another at its end.
+  CREATE INDEX pending_queue ON waybill.pending (endpoint_ref, epoch, due_at) WHERE claim = 0;
+  CREATE INDEX pending_held ON waybill.pending (claim, due_at) WHERE claim > 0;
+  CREATE INDEX pending_fetched ON waybill.pending (due_at) WHERE claim < 0;
   CREATE INDEX pending_by_event ON waybill.pending (event_id);
   CREATE INDEX pending_lines ON waybill.pending (endpoint_ref, epoch, line, place, event_id)
     WHERE line IS NOT NULL;

@@ -1,6 +1,6 @@
 import { type Bulk, Conflict, type Database, type Step } from "./database.js";
 import type { EndpointRow } from "./endpoints.js";
-import { PENDING_COLUMNS, type PendingDelivery, TOKEN, tokenOf } from "./queue.js";
+import { IS_FETCHED, PENDING_COLUMNS, type PendingDelivery, TOKEN, tokenOf } from "./queue.js";
 import { required, sql } from "./sql.js";
 
 /*
@@ -48,7 +48,7 @@ export function readUnacknowledged(
   const tenantId = sql`(SELECT id FROM waybill.tenants WHERE ref = p.tenant_ref AND erased_at IS NULL)`;
   return database.read(sql`
     SELECT ${PENDING_COLUMNS}, ${tenantId} AS "tenantId" FROM waybill.pending p
-    WHERE p.claim < 0 AND p.due_at <= ${now} AND ${tenantId} IS NOT NULL
+    WHERE ${IS_FETCHED} AND p.due_at <= ${now} AND ${tenantId} IS NOT NULL
     LIMIT ${limit}`);
 }
 
@@ -68,7 +68,7 @@ export async function readFetching(
 ): Promise<Fetching> {
   const [row] = await database.read<Fetching>(sql`
     SELECT fetches, fetched_at AS "fetchedAt", fetch_milli_tokens AS "milliTokens",
-      (SELECT count(*) FROM waybill.pending WHERE claim < 0 AND endpoint_ref = ${ref}) AS open
+      (SELECT count(*) FROM waybill.pending WHERE ${IS_FETCHED} AND endpoint_ref = ${ref}) AS open
     FROM waybill.endpoints WHERE ref = ${ref}`);
   if (!row) throw new Conflict();
   return row;

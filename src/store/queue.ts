@@ -17,6 +17,11 @@ export const PARKED = 2 ** 50;
 /** The `claim` of a delivery that no node holds. */
 export const UNCLAIMED = 0;
 
+// Each is the condition of a partial index, which a query must spell out, with no parameter.
+export const IS_UNCLAIMED = sql`claim = 0`;
+export const IS_HELD = sql`claim > 0`;
+export const IS_FETCHED = sql`claim < 0`;
+
 export interface PendingDelivery {
   tenantRef: number;
   id: string;
@@ -103,7 +108,7 @@ const CANDIDATES = `
     SELECT ${PENDING_COLUMNS.text},
       (SELECT version FROM waybill.tenants WHERE ref = @tenantRef) AS "tenantVersion"
     FROM waybill.pending p
-    WHERE p.claim = ${UNCLAIMED} AND p.endpoint_ref = @endpointRef AND p.epoch =
+    WHERE ${IS_UNCLAIMED.text} AND p.endpoint_ref = @endpointRef AND p.epoch =
       (SELECT epoch FROM waybill.endpoints WHERE ref = @endpointRef AND tenant_ref = @tenantRef)`;
 
 const WANTED = { tenantRef: "integer", endpointRef: "integer", count: "integer" } as const;
@@ -154,7 +159,7 @@ export function passClaims(deliveries: readonly PendingDelivery[], claim: number
 }
 
 export function freeAllClaims(): Step {
-  return sql`UPDATE waybill.pending SET claim = ${UNCLAIMED} WHERE claim > ${UNCLAIMED}`;
+  return sql`UPDATE waybill.pending SET claim = ${UNCLAIMED} WHERE ${IS_HELD}`;
 }
 
 export type Candidate = PendingDelivery & { tenantVersion: number };
@@ -186,7 +191,7 @@ export function readNewestDue(
 
 /** Jumps through the index from endpoint to endpoint, so a backlog's length costs nothing. */
 export function readBacklogs(database: Database): Promise<Backlog[]> {
-  const unclaimed = sql`FROM waybill.pending WHERE claim = ${UNCLAIMED}`;
+  const unclaimed = sql`FROM waybill.pending WHERE ${IS_UNCLAIMED}`;
   const query = sql`
     WITH RECURSIVE waiting (ref) AS (
       SELECT min(endpoint_ref) ${unclaimed}

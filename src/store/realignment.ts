@@ -2,7 +2,7 @@ import { firstIdAt } from "../base/ids.js";
 import type { Database, Step } from "./database.js";
 import type { EndpointRow } from "./endpoints.js";
 import { backlogPlace, frontPlace } from "./lines.js";
-import { PARKED, UNCLAIMED } from "./queue.js";
+import { IS_HELD, PARKED } from "./queue.js";
 import { required, sql } from "./sql.js";
 
 /** An endpoint whose backlog has yet to follow a change of `ordered`, from `afterId` on. */
@@ -29,7 +29,7 @@ export function readRealignments(database: Database): Promise<Realignment[]> {
 export async function isAnyHeld(database: Database, { ref }: Realignment): Promise<boolean> {
   const held = await database.read(sql`
     SELECT 1 FROM waybill.pending
-    WHERE claim > ${UNCLAIMED} AND endpoint_ref = ${ref} AND kind IN ('first', 'recovery') LIMIT 1`);
+    WHERE ${IS_HELD} AND endpoint_ref = ${ref} AND kind IN ('first', 'recovery') LIMIT 1`);
   return held.length > 0;
 }
 

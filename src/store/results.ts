@@ -1,6 +1,13 @@
 import type { Bulk, Database, Lookup, Step, Value } from "./database.js";
 import { isInLine, type LineKey, releaseNext } from "./lines.js";
-import { PENDING_COLUMNS, type PendingDelivery, TOKEN, tokenOf, UNCLAIMED } from "./queue.js";
+import {
+  IS_UNCLAIMED,
+  PENDING_COLUMNS,
+  type PendingDelivery,
+  TOKEN,
+  tokenOf,
+  UNCLAIMED,
+} from "./queue.js";
 import { sql } from "./sql.js";
 
 export interface Attempt {
@@ -149,7 +156,7 @@ export function readCancelled(
     SELECT ${PENDING_COLUMNS}, p.last_status_code AS "statusCode",
       (SELECT cancelled_at ${endpoint}) AS "cancelledAt"
     FROM waybill.pending p
-    WHERE p.claim = ${UNCLAIMED} AND p.endpoint_ref = ${endpointRef}
+    WHERE ${IS_UNCLAIMED} AND p.endpoint_ref = ${endpointRef}
       AND p.epoch < (SELECT epoch ${endpoint})
     ORDER BY p.epoch, p.due_at LIMIT ${limit}`);
 }

@@ -1,7 +1,7 @@
 import { hostname } from "node:os";
 import { VERSION } from "../../base/version.js";
 import type { Database, Query, Step, StepResult } from "../database.js";
-import { UNCLAIMED } from "../queue.js";
+import { IS_HELD, UNCLAIMED } from "../queue.js";
 import { sql } from "../sql.js";
 import { APPLICATION_NAME } from "./open.js";
 
@@ -65,7 +65,7 @@ export function freeOrphans(limit: number): Step {
     ), orphans AS MATERIALIZED (
       SELECT found.* FROM gaps, LATERAL (
         SELECT tenant_ref, id, claim FROM waybill.pending
-        WHERE claim > ${UNCLAIMED} AND claim > low AND claim < high LIMIT ${limit}
+        WHERE ${IS_HELD} AND claim > low AND claim < high LIMIT ${limit}
       ) found
     ), locked AS MATERIALIZED (
       SELECT found.* FROM orphans o, LATERAL (

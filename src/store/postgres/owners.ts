@@ -1,5 +1,5 @@
 import type { Database, Step } from "../database.js";
-import { UNCLAIMED } from "../queue.js";
+import { IS_HELD, UNCLAIMED } from "../queue.js";
 import { sql } from "../sql.js";
 import { bigints } from "./nodes.js";
 
@@ -32,7 +32,7 @@ export function takeOwnership(
     INSERT INTO waybill.owners AS o SELECT ${endpointRef}, ${claim}, ${token}
     WHERE ${Number(mustBeQuiet)} = 0 OR NOT EXISTS (
       SELECT FROM waybill.pending
-      WHERE claim > ${UNCLAIMED} AND claim <> ${claim} AND endpoint_ref = ${endpointRef})
+      WHERE ${IS_HELD} AND claim <> ${claim} AND endpoint_ref = ${endpointRef})
     ON CONFLICT (endpoint_ref) DO UPDATE SET claim = excluded.claim, token = excluded.token
     WHERE o.token = ${before?.token ?? null}`;
 }

@@ -29,12 +29,6 @@ const core = (): string => `
     RAISE serialization_failure USING MESSAGE = 'A row has changed since it was read.';
   END $$;
 
-  -- A row that is sent at once never enters the queue's index, so it leaves no dead entry there.
-  -- Nor can the planner take either index for a look-up by key.
-  DROP INDEX waybill.pending_queue;
-  CREATE INDEX pending_queue ON waybill.pending (endpoint_ref, epoch, due_at) WHERE claim = 0;
-  CREATE INDEX pending_by_claim ON waybill.pending (claim) WHERE claim > 0;
-  CREATE INDEX pending_fetched ON waybill.pending (due_at) WHERE claim < 0;
   ALTER TABLE waybill.pending SET (${CHURNING});
   ALTER TABLE waybill.events SET (${EXPIRING});
   ALTER TABLE waybill.finished SET (${EXPIRING});

@@ -1,6 +1,6 @@
 import { createdAt } from "../../base/ids.js";
 import type { Database, Query } from "../database.js";
-import { AT_ONCE, UNCLAIMED } from "../queue.js";
+import { AT_ONCE, IS_FETCHED, IS_HELD, IS_UNCLAIMED } from "../queue.js";
 import { and, sql } from "../sql.js";
 import type { EndpointKey } from "./rollups.js";
 
@@ -19,7 +19,7 @@ interface DepthRow extends EndpointKey {
 }
 
 const OF_ENDPOINT = sql`p.endpoint_ref = e.ref AND p.epoch = e.epoch`;
-const IN_LINE = sql`FROM waybill.pending p WHERE p.claim = ${UNCLAIMED} AND ${OF_ENDPOINT}`;
+const IN_LINE = sql`FROM waybill.pending p WHERE ${IS_UNCLAIMED} AND ${OF_ENDPOINT}`;
 
 /**
  * A delivery that has not been tried is due when it was made, so the oldest is the first in the
@@ -62,8 +62,8 @@ export async function readDepths(
       FROM waybill.endpoints e WHERE e.deleted_at IS NULL ${ofTenant}
     )
     ${WAITING}
-    UNION ALL ${held(sql`p.claim > ${UNCLAIMED} ${ofTenant}`)}
-    UNION ALL ${held(sql`p.claim < ${UNCLAIMED} ${ofTenant}`)}`);
+    UNION ALL ${held(sql`${IS_HELD} ${ofTenant}`)}
+    UNION ALL ${held(sql`${IS_FETCHED} ${ofTenant}`)}`);
   const madeAt = (id: string | null): number => (id === null ? now : createdAt(id));
   return rows.map(({ tenantRef, endpointRef, pending, ...first }) => {
     const oldestAt = Math.min(
@@ -80,6 +80,6 @@ export async function readDepths(
 export async function hasDueDeliveries(database: Database, now: number): Promise<boolean> {
   const rows = await database.scan(sql`
     SELECT 1 FROM waybill.pending p JOIN waybill.endpoints e ON e.ref = p.endpoint_ref
-    WHERE p.claim <> ${UNCLAIMED} OR (p.due_at <= ${now} AND e.circuit <> 'open') LIMIT 1`);
+    WHERE NOT ${IS_UNCLAIMED} OR (p.due_at <= ${now} AND e.circuit <> 'open') LIMIT 1`);
   return rows.length > 0;
 }
