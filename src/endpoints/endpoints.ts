@@ -4,6 +4,7 @@ import { type AuditEntry, auditStep } from "../audit/entry.js";
 import type { Clock } from "../base/clock.js";
 import type { Ids } from "../base/ids.js";
 import { invalid, Refusal } from "../base/refusal.js";
+import { Turns } from "../base/turns.js";
 import type { Directory } from "../directory/directory.js";
 import { type Endpoint, sealSecrets } from "../directory/endpoint.js";
 import { holdingProfile, type Profiles } from "../directory/profiles.js";
@@ -54,6 +55,8 @@ export interface EndpointsParts {
 }
 
 export class Endpoints {
+  readonly #turns = new Turns();
+
   constructor(private readonly parts: EndpointsParts) {}
 
   /** Creates the endpoint and gives its secret, or replaces the one that has this id. */
@@ -63,13 +66,13 @@ export class Endpoints {
     definition: EndpointDefinition,
     actor: Actor,
   ): Promise<{ endpoint: Endpoint; created?: { secret: string | null } }> {
-    const created = await untilNoConflict(async () => {
-      const tenant = await this.parts.directory.require(tenantId);
+    const created = await this.#inTurn(tenantId, async (tenant) => {
       if (!findEndpoint(tenant, id))
         return { secret: await this.#create(tenant, id, definition, actor) };
       await this.#revise(tenant, id, actor, (draft) => this.#define(draft, definition, tenantId));
       return undefined;
     });
+    if (!created) await this.parts.directory.lease.outlast();
     return { endpoint: await this.get(tenantId, id), created };
   }
 
@@ -109,8 +112,7 @@ export class Endpoints {
 
   async delete(tenantId: string, id: string, actor: Actor): Promise<void> {
     const { directory, clock } = this.parts;
-    await untilNoConflict(async () => {
-      const tenant = await directory.require(tenantId);
+    await this.#inTurn(tenantId, async (tenant) => {
       await directory.change(tenant, [
         deleteEndpoint(requireEndpoint(tenant, id).row, clock.now()),
         this.#audit(tenant, id, actor, { action: "endpoint.deleted" }),
@@ -159,14 +161,21 @@ export class Endpoints {
     draft.settings.keyVersion = definition.key_version ?? draft.settings.keyVersion;
   }
 
-  #change(
+  async #change(
     tenantId: string,
     id: string,
     actor: Actor,
     revise: (draft: Draft) => void,
   ): Promise<Draft> {
-    return untilNoConflict(async () =>
-      this.#revise(await this.parts.directory.require(tenantId), id, actor, revise),
+    const draft = await this.#inTurn(tenantId, (tenant) => this.#revise(tenant, id, actor, revise));
+    await this.parts.directory.lease.outlast();
+    return draft;
+  }
+
+  /** Only one change of a tenant's can win, so all that came at once would try again and again. */
+  #inTurn<Result>(tenantId: string, change: (tenant: Tenant) => Promise<Result>): Promise<Result> {
+    return this.#turns.take(tenantId, () =>
+      untilNoConflict(async () => change(await this.parts.directory.require(tenantId))),
     );
   }
 
@@ -193,7 +202,6 @@ export class Endpoints {
       ]);
       if (isReordered) this.parts.realign();
     }
-    await directory.lease.outlast();
     return after;
   }
 
