@@ -6,7 +6,7 @@ export interface Route {
   readonly url: URL;
   readonly tenantId: string;
   readonly path: string;
-  /** The tenant's id, a space and the URL: all that another thread needs to make this again. */
+  /** The tenant's id, a space and the URL as it was given: all that another thread needs to make this again. */
   readonly place: string;
   /** Routes with the same key may use each other's connections. */
   readonly poolKey: string;
@@ -28,7 +28,7 @@ export function destinationOf(
     url,
     tenantId,
     path: url.pathname + url.search,
-    place: `${tenantId} ${url.href}`,
+    place: `${tenantId} ${text}`,
     poolKey,
   };
 }

@@ -29,3 +29,13 @@ describe.each(Object.entries(judges))("an endpoint with the %s profile", (profil
     });
   });
 });
+
+it("sends to a URL that is within its limit only before it is percent-encoded", async () => {
+  const { api } = await startService();
+  const receiver = await startReceiver();
+  const tenant = await api.newTenant();
+  await tenant.addEndpoint({ url: `${receiver.url}?q=${"票".repeat(250)}` });
+  await tenant.publish();
+  await tenant.untilNonePending();
+  expect(await tenant.deliveries()).toMatchObject([{ status: "succeeded" }]);
+});
