@@ -45,7 +45,6 @@ export interface AttemptParts {
 }
 
 export interface StartedAttempt {
-  tenantId: string;
   endpoint: Endpoint;
   delivery: PendingDelivery;
   startedAt: number;
@@ -75,7 +74,7 @@ export class Attempts {
     if (url === null) throw new Error("A pull endpoint's requests are fetched, not sent.");
     const target = this.#targetOf(endpoint);
     target.destination ??= egress.destination(url, tenantId, endpoint.profile.urlRules);
-    const started = { tenantId, endpoint, delivery, startedAt: clock.now() };
+    const started = { endpoint, delivery, startedAt: clock.now() };
     const request = {
       destination:
         urls.deadLinkIn(body, delivery.eventType, tenantId, endpoint) ?? target.destination,
@@ -84,7 +83,11 @@ export class Attempts {
       timeoutMs: endpoint.timeoutSeconds * SECOND,
       onSent,
     };
-    egress.send(request, (result) => done(this.conclude(started, result)));
+    egress.send(request, (result) => {
+      const ending = this.conclude(started, result);
+      this.report(tenantId, endpoint, ending);
+      done(ending);
+    });
   }
 
   /** All the headers of an attempt that starts `now`, as `[name, value, ...]`. */
@@ -111,8 +114,8 @@ export class Attempts {
 
   /** What history keeps of an attempt, and what becomes of its delivery. */
   conclude(started: StartedAttempt, result: SendResult): Ending {
-    const { clock, log, random } = this.parts;
-    const { tenantId, endpoint, delivery, startedAt, endedAt = clock.now() } = started;
+    const { clock, random } = this.parts;
+    const { endpoint, delivery, startedAt, endedAt = clock.now() } = started;
     const isEarly = endpoint.row.circuit === "open" && delivery.dueAt > startedAt;
     const { status, at, disablesEndpoint }: NextStep = started.isLast
       ? { status: "failed", at: endedAt, disablesEndpoint: false }
@@ -125,10 +128,13 @@ export class Attempts {
       errorMessage: result.errorMessage,
       responseBody: keptBytes(result, this.#targetOf(endpoint)),
     };
-    const ending = { delivery, attempt, status, at, disablesEndpoint, isEarly };
+    return { delivery, attempt, status, at, disablesEndpoint, isEarly };
+  }
+
+  /** Counts and logs an attempt. */
+  report(tenantId: string, endpoint: Endpoint, ending: Ending): void {
     this.parts.meters.countAttempt(ending);
-    logAttempt(log, tenantId, endpoint, ending);
-    return ending;
+    logAttempt(this.parts.log, tenantId, endpoint, ending);
   }
 
   #targetOf(endpoint: Endpoint): Target {

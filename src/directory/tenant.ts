@@ -1,4 +1,4 @@
-import { notFound } from "../base/refusal.js";
+import { notFound, Refusal } from "../base/refusal.js";
 import type { TenantRow } from "../store/tenants.js";
 import type { Endpoint } from "./endpoint.js";
 
@@ -32,4 +32,11 @@ export function requireEndpoint(tenant: Tenant, id: string): Endpoint {
 
 export function endpointByRef(tenant: Tenant, ref: number): Endpoint | undefined {
   return tenant.endpoints.find(({ row }) => row.ref === ref);
+}
+
+export function requireEnabled(endpoint: Endpoint | undefined): Endpoint {
+  if (endpoint?.enabled) return endpoint;
+  if (!endpoint) throw new Refusal(409, "endpoint_deleted", "The endpoint has been deleted.");
+  const message = `The endpoint is disabled. Enable it first, with {"enabled": true}.`;
+  throw new Refusal(409, "endpoint_disabled", message);
 }

@@ -83,7 +83,9 @@ export class Watch implements Watcher {
   async retire({ tenantId, endpoint, ending }: Attempted): Promise<EndpointChange | undefined> {
     const tenant = await this.parts.directory.current(tenantId);
     const current = tenant && endpointByRef(tenant, endpoint.row.ref);
-    if (!tenant || current?.row.version !== endpoint.row.version) return undefined;
+    if (!tenant || !current?.enabled || current.row.version !== endpoint.row.version) {
+      return undefined;
+    }
     const { startedAt, outcome, statusCode } = ending.attempt;
     const since = current.row.failingSince ?? startedAt;
     const trouble = { tenant, endpoint, since, outcome, statusCode };
@@ -91,10 +93,17 @@ export class Watch implements Watcher {
   }
 
   async #review(signal: AbortSignal): Promise<void> {
-    const { database, tallies, survey } = this.parts;
     const suspects = this.#suspects;
     if (suspects.size === 0) return;
     this.#suspects = new Map();
+    await this.#judgeAll(suspects, signal).catch((error: unknown) => {
+      this.#suspects = new Map([...suspects, ...this.#suspects]);
+      throw error;
+    });
+  }
+
+  async #judgeAll(suspects: ReadonlyMap<number, Suspect>, signal: AbortSignal): Promise<void> {
+    const { database, tallies, survey } = this.parts;
     await tallies.save(({ endpointRef }) => suspects.has(endpointRef));
     const rows = Array.from(suspects.values(), ({ endpoint }) => endpoint.row);
     let hasChanged = false;

@@ -3,16 +3,16 @@ import { SECOND } from "../base/clock.js";
 import type { Database } from "../store/database.js";
 import { readBacklogs } from "../store/queue.js";
 import { moveCancelledToHistory, readCancelled } from "../store/results.js";
-import { untilNoConflict } from "../store/sql.js";
+import { whileMore } from "../store/sql.js";
 
 const STEP = 500;
 
 /** A delivery is cancelled the moment that its endpoint's epoch rises. This tidies up afterwards. */
 export function cancellationChore(database: Database): ChoreDefinition {
-  async function moveSome(tenantRef: number, endpointRef: number): Promise<number> {
+  async function moveSome(tenantRef: number, endpointRef: number): Promise<boolean> {
     const cancelled = await readCancelled(database, tenantRef, endpointRef, STEP);
     if (cancelled.length > 0) await database.commit(moveCancelledToHistory(cancelled));
-    return cancelled.length;
+    return cancelled.length === STEP;
   }
 
   return {
@@ -21,10 +21,7 @@ export function cancellationChore(database: Database): ChoreDefinition {
     restsWhenSlow: true,
     async run(signal) {
       for (const { tenantRef, endpointRef, hasCancelled } of await readBacklogs(database)) {
-        let hasMore = hasCancelled === 1;
-        while (hasMore && !signal.aborted) {
-          hasMore = (await untilNoConflict(() => moveSome(tenantRef, endpointRef))) === STEP;
-        }
+        if (hasCancelled) await whileMore(() => moveSome(tenantRef, endpointRef), signal);
       }
     },
   };

@@ -2,7 +2,12 @@ import { SECOND } from "../base/clock.js";
 import { createdAt, firstIdAt } from "../base/ids.js";
 import { notFound, Refusal } from "../base/refusal.js";
 import type { Endpoint } from "../directory/endpoint.js";
-import { endpointByRef, requireEndpoint, type Tenant } from "../directory/tenant.js";
+import {
+  endpointByRef,
+  requireEnabled,
+  requireEndpoint,
+  type Tenant,
+} from "../directory/tenant.js";
 import { type DeliveryRow, listDeliveries, readDelivery } from "../store/deliveries.js";
 import type { Period } from "../store/events.js";
 import { readStandings } from "../store/redeliveries.js";
@@ -12,13 +17,6 @@ import { isLost, MAX_REDELIVERIES, type Repeat, repeat } from "./repeat.js";
 
 const RECOVERY_STEP = 500;
 const SKEW_MS = 5 * SECOND;
-
-export function requireEnabled(endpoint: Endpoint | undefined): Endpoint {
-  if (endpoint?.enabled) return endpoint;
-  if (!endpoint) throw new Refusal(409, "endpoint_deleted", "The endpoint has been deleted.");
-  const message = `The endpoint is disabled. Enable it first, with {"enabled": true}.`;
-  throw new Refusal(409, "endpoint_disabled", message);
-}
 
 function checkRepeatable({ kind, status }: DeliveryRow): void {
   if (kind === "test") {

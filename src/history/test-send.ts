@@ -4,13 +4,12 @@ import { BUILT_IN_EVENT_TYPES } from "../catalogue/built-in.js";
 import type { Catalogue } from "../catalogue/own/catalogue.js";
 import type { OwnTypes } from "../catalogue/own/own-type.js";
 import type { Directory } from "../directory/directory.js";
-import { requireEndpoint } from "../directory/tenant.js";
+import { requireEnabled, requireEndpoint } from "../directory/tenant.js";
 import type { EventDraft } from "../events/draft.js";
 import type { Intake } from "../events/intake.js";
 import type { Profile } from "../profiles/profile.js";
 import type { Database } from "../store/database.js";
 import { readDelivery } from "../store/deliveries.js";
-import { requireEnabled } from "./redelivery.js";
 
 export interface TestSendParts {
   database: Database;

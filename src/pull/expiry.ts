@@ -3,6 +3,7 @@ import { SECOND } from "../base/clock.js";
 import { createdAt } from "../base/ids.js";
 import type { Endpoint } from "../directory/endpoint.js";
 import { endpointByRef } from "../directory/tenant.js";
+import { resultOf, TIMED_OUT } from "../egress/failure.js";
 import { noAnswer } from "../egress/outcome.js";
 import { fetchedAt, readFetching, readUnacknowledged } from "../store/pull.js";
 import {
@@ -13,12 +14,12 @@ import {
   readNextInLine,
   UNCLAIMED,
 } from "../store/queue.js";
-import { untilNoConflict } from "../store/sql.js";
+import { whileMore } from "../store/sql.js";
 import type { PullParts } from "./parts.js";
 import { recordEndings } from "./record.js";
 
 const STEP = 500;
-const TIMED_OUT = noAnswer("timeout", "Request timed out");
+const NOT_ACKNOWLEDGED = resultOf(TIMED_OUT);
 const NOT_FETCHED = noAnswer("timeout", "Nobody fetched the request");
 
 /** How long a due delivery waits to be fetched. Without retries, that is one attempt's time. */
@@ -43,7 +44,7 @@ async function timeOutSome(parts: PullParts): Promise<boolean> {
     }
     const endings = deliveries.map((delivery) => {
       const times = { startedAt: fetchedAt(delivery), endedAt: delivery.dueAt };
-      return attempts.conclude({ tenantId, endpoint, delivery, ...times }, TIMED_OUT);
+      return attempts.conclude({ endpoint, delivery, ...times }, NOT_ACKNOWLEDGED);
     });
     await recordEndings(parts, tenantId, endpoint, endings);
   }
@@ -69,10 +70,7 @@ async function failSomeUnfetched(parts: PullParts, backlog: Backlog): Promise<bo
   const endings = waiting
     .filter(hasExpired)
     .map((delivery) =>
-      attempts.conclude(
-        { tenantId, endpoint, delivery, startedAt: now, isLast: true },
-        NOT_FETCHED,
-      ),
+      attempts.conclude({ endpoint, delivery, startedAt: now, isLast: true }, NOT_FETCHED),
     );
   if (endings.length === 0) return false;
   await recordEndings(parts, tenantId, endpoint, endings);
@@ -84,15 +82,14 @@ export function pullExpiryChore(parts: PullParts): ChoreDefinition {
   return {
     name: "pull expiry",
     everyMs: SECOND,
+    restsWhenSlow: true,
     async run(signal) {
-      const repeat = async (step: () => Promise<boolean>): Promise<void> => {
-        let hasMore = true;
-        while (hasMore && !signal.aborted) hasMore = await untilNoConflict(step);
-      };
-      await repeat(() => timeOutSome(parts));
+      await whileMore(() => timeOutSome(parts), signal);
       const backlogs = (await readBacklogs(parts.database)).filter(({ isPull }) => isPull);
       // Side by side, their tenants are loaded in one read.
-      await Promise.all(backlogs.map((backlog) => repeat(() => failSomeUnfetched(parts, backlog))));
+      await Promise.all(
+        backlogs.map((backlog) => whileMore(() => failSomeUnfetched(parts, backlog), signal)),
+      );
     },
   };
 }

@@ -1,7 +1,7 @@
 import { Refusal } from "../base/refusal.js";
 import type { Tenant } from "../directory/tenant.js";
+import { requireEnabled } from "../directory/tenant.js";
 import type { SendResult } from "../egress/outcome.js";
-import { requireEnabled } from "../history/redelivery.js";
 import { type DeliveryRow, readAttempts, readDelivery } from "../store/deliveries.js";
 import { claimOfFetch, readPending } from "../store/pull.js";
 import { untilNoConflict } from "../store/sql.js";
@@ -60,7 +60,7 @@ export class Pulls {
         pending.claim === claimOfFetch(receipt.fetchedAt) &&
         pending.attemptCount + 1 === receipt.attemptNumber;
       if (isOpen) {
-        const attempt = { tenantId, endpoint, delivery: pending, startedAt: receipt.fetchedAt };
+        const attempt = { endpoint, delivery: pending, startedAt: receipt.fetchedAt };
         await recordEndings(this.parts, tenantId, endpoint, [attempts.conclude(attempt, result)]);
       }
       return this.#recordedAs(tenant, endpoint.row.ref, receipt, result);

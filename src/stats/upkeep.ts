@@ -1,6 +1,7 @@
 import type { ChoreDefinition } from "../base/chore.js";
 import { type Clock, DAY, MINUTE } from "../base/clock.js";
 import type { Database } from "../store/database.js";
+import { untilNoneLeft } from "../store/sql.js";
 import {
   deleteRollupsBefore,
   deleteTenantRollups,
@@ -27,10 +28,7 @@ export function rollupRetentionChore(
       for (const span of Object.values(SPANS)) {
         const keptMs = span === MINUTE ? Math.min(days * DAY, MINUTES_KEPT_MS) : days * DAY;
         const firstKept = { span, start: startOf(span, clock.now() - keptMs) };
-        for (let count = ROWS_PER_STEP; count === ROWS_PER_STEP && !signal.aborted; ) {
-          const [deleted] = await database.commit([deleteRollupsBefore(firstKept, ROWS_PER_STEP)]);
-          count = deleted?.count ?? 0;
-        }
+        await untilNoneLeft(database, [deleteRollupsBefore(firstKept, ROWS_PER_STEP)], signal);
       }
     },
   };

@@ -48,6 +48,12 @@ export async function untilNoConflict<Result>(action: () => Promise<Result>): Pr
   }
 }
 
+/** Takes a step, past any conflict, for as long as it gives that there may be more to do. */
+export async function whileMore(step: () => Promise<boolean>, signal: AbortSignal): Promise<void> {
+  let hasMore = true;
+  while (hasMore && !signal.aborted) hasMore = await untilNoConflict(step);
+}
+
 /** Commits steps that each delete a few rows, again and again until none of them finds any. */
 export async function untilNoneLeft(
   database: Database,

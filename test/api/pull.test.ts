@@ -166,6 +166,22 @@ test("polls that race share the deliveries", async () => {
   ).toEqual(ids);
 });
 
+test("many acknowledgments of 410 disable the endpoint once", async () => {
+  const { api, tenant, pull, acknowledge } = await setUp();
+  await tenant.publishMany(3);
+  for (const { receipt } of await pull()) await acknowledge({ receipt, status_code: 410 });
+  expect(await tenant.deliveries({ status: "failed" })).toHaveLength(3);
+  const { data } = await api.ok("GET", `${tenant.path}/audit-log`);
+  expect(data.filter(({ action }) => action === "endpoint.disabled")).toHaveLength(1);
+});
+
+test("a clock that is set back holds no new delivery up", async () => {
+  const { clock, tenant, pull } = await setUp();
+  clock.advance(-DAY);
+  await tenant.publish();
+  expect(await pull()).toHaveLength(1);
+});
+
 test("a 410 disables the endpoint, and deleting one cancels what was fetched", async () => {
   const { clock, service, api, tenant, endpoint, pull, acknowledge } = await setUp();
   await tenant.publishMany(2);

@@ -11,7 +11,7 @@ import {
   readStepEnd,
   realign,
 } from "../../store/realignment.js";
-import { untilNoConflict } from "../../store/sql.js";
+import { whileMore } from "../../store/sql.js";
 
 const STEP = 1000;
 
@@ -58,9 +58,6 @@ export function realignmentChore(parts: RealignmentParts): ChoreDefinition {
   return {
     name: "realignment",
     everyMs: SECOND,
-    async run(signal) {
-      let hasMore = true;
-      while (hasMore && !signal.aborted) hasMore = await untilNoConflict(stepEach);
-    },
+    run: (signal) => whileMore(stepEach, signal),
   };
 }
