@@ -4,6 +4,7 @@ import type { Clock } from "./clock.js";
 const DIGITS = Buffer.from("0123456789abcdef");
 /** Where the six digits of the count go, the lowest first, around the UUID's version and variant. */
 const COUNT_PLACES = [22, 21, 20, 17, 16, 15];
+const COUNT_LIMIT = 16 ** COUNT_PLACES.length;
 const RANDOM_START = 24;
 const RANDOM_LENGTH = 12;
 const LATEST_TIME = 2 ** 48 - 1;
@@ -18,6 +19,8 @@ function timePrefix(time: number): string {
  * needs neither a column nor an index for its creation time.
  */
 export class Ids {
+  /** What the clock read for the last id. That id's own time is later if the clock was set back. */
+  lastReading = 0;
   /** Written in place: an id that is joined from pieces costs ten times the memory. */
   readonly #text = Buffer.from("00000000-0000-7000-8000-000000000000");
   #time = 0;
@@ -30,7 +33,8 @@ export class Ids {
   next(): string {
     const text = this.#text;
     const now = this.clock.now();
-    if (now > this.#time || this.#count === 16 ** COUNT_PLACES.length) {
+    this.lastReading = now;
+    if (now > this.#time || this.#count === COUNT_LIMIT) {
       this.#time = Math.max(now, this.#time + 1);
       text.write(timePrefix(this.#time), "latin1");
       this.#count = 0;

@@ -1,8 +1,9 @@
-import { createdAt, type Ids } from "../base/ids.js";
+import type { Ids } from "../base/ids.js";
 import type { Endpoint } from "../directory/endpoint.js";
 import type { Tenant } from "../directory/tenant.js";
 import type { SubjectRow } from "../store/documents/subjects.js";
 import type { EventRow, PayloadRow, VariantRow } from "../store/events.js";
+import { isTest } from "../store/events.js";
 import {
   AT_ONCE,
   type DeliveryKind,
@@ -24,12 +25,13 @@ export interface FannedOut {
 const NO_SUBJECTS: readonly SubjectRow[] = [];
 
 export function newDelivery(
-  id: string,
+  ids: Ids,
   { row, settings }: Endpoint,
   event: { id: string; type: string; variant: number; resourceId?: string | null },
   size: number,
   kind: DeliveryKind,
 ): PendingDelivery {
+  const id = ids.next();
   return {
     tenantRef: row.tenantRef,
     id,
@@ -41,7 +43,7 @@ export function newDelivery(
     epoch: row.epoch,
     size,
     claim: UNCLAIMED,
-    dueAt: isRequested(kind) ? AT_ONCE : createdAt(id),
+    dueAt: isRequested(kind) ? AT_ONCE : ids.lastReading,
     attemptCount: 0,
     line: settings.ordered && !isRequested(kind) ? event.resourceId : null,
   };
@@ -55,7 +57,7 @@ function isAddressed(draft: EventDraft, endpoint: Endpoint): boolean {
 /** Matches an event with the tenant's endpoints. */
 export function fanOut(draft: EventDraft, tenant: Tenant, ids: Ids): FannedOut {
   const { id, type, origin, resourceId, idempotencyKey } = draft;
-  const kind = origin === "test" || origin === "example" ? "test" : "first";
+  const kind = isTest(origin) ? "test" : "first";
   const payloads: PayloadRow[] = [{ id, type, origin, resourceId, data: draft.data, variant: 0 }];
   const variants: VariantRow[] = [];
   const parcels: Parcel[] = [];
@@ -70,7 +72,7 @@ export function fanOut(draft: EventDraft, tenant: Tenant, ids: Ids): FannedOut {
       payloads.push(payload);
       variants.push({ eventId: id, variant: payload.variant, data });
     }
-    const delivery = newDelivery(ids.next(), endpoint, payload, data.length, kind);
+    const delivery = newDelivery(ids, endpoint, payload, data.length, kind);
     parcels.push({ tenant, endpoint, delivery, payload });
   }
 

@@ -9,6 +9,7 @@ import {
   readKnownEndpoints,
   readPastEndpoints,
 } from "../store/endpoint-history.js";
+import { isTest } from "../store/events.js";
 import { type Absence, explainAbsence } from "./absence.js";
 
 /** Enough for every endpoint's delivery and many redeliveries. */
@@ -31,7 +32,7 @@ function verdictsOn(
   pasts: readonly PastEndpoint[],
   deliveries: readonly DeliveryRow[],
 ): Verdict[] {
-  const isForOneEndpoint = event.origin === "test" || event.origin === "example";
+  const isForOneEndpoint = isTest(event.origin);
   return endpoints.flatMap((endpoint): Verdict[] => {
     const delivery = deliveries.find(({ endpointRef }) => endpointRef === endpoint.ref);
     if (delivery) return [{ endpoint, delivery }];

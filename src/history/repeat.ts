@@ -43,7 +43,7 @@ export async function repeat(
 ): Promise<PendingDelivery[]> {
   if (repeats.length === 0) return [];
   const deliveries = repeats.map(({ event, standing, newData }) =>
-    newDelivery(ids.next(), endpoint, event, newData?.length ?? standing.size, kind),
+    newDelivery(ids, endpoint, event, newData?.length ?? standing.size, kind),
   );
   const parcels = deliveries.map((delivery) => ({ tenant, endpoint, delivery }));
   const variants = repeats.flatMap(({ event, newData: data }) =>

@@ -8,6 +8,8 @@ import { and, sql } from "./sql.js";
  */
 export type EventOrigin = "published" | "reported" | "test" | "example";
 
+export const isTest = (origin: EventOrigin): boolean => origin === "test" || origin === "example";
+
 export interface EventRow {
   id: string;
   tenantRef: number;
