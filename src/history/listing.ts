@@ -5,7 +5,19 @@ import {
   listDeliveries,
   readIdAtDepth,
 } from "../store/deliveries.js";
-import type { Search, SearchResult } from "./search.js";
+
+export interface Listing {
+  tenantRef: number;
+  filter: DeliveryFilter;
+  beforeId: string | undefined;
+  limit: number;
+}
+
+export interface Page {
+  found: DeliveryRow[];
+  /** The last delivery that was looked at, unless it reached the end of history. */
+  stoppedAtId?: string;
+}
 
 /** The rows that one page may walk. Most fill within the first stretch, and never pay for more. */
 const STRETCHES = [10_000, 60_000];
@@ -18,9 +30,9 @@ function hasUnindexedFilter({ eventId, endpointId, eventType }: DeliveryFilter):
 /** A page of deliveries. It is short, and still goes on, where matches are very far apart. */
 export async function listPage(
   database: Database,
-  { tenantRef, filter, beforeId, limit }: Omit<Search, "text">,
+  { tenantRef, filter, beforeId, limit }: Listing,
   stretches: readonly number[] = STRETCHES,
-): Promise<SearchResult> {
+): Promise<Page> {
   const found: DeliveryRow[] = [];
   let position = beforeId;
   for (const depth of stretches) {

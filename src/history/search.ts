@@ -1,51 +1,34 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Clock } from "../base/clock.js";
 import type { Database } from "../store/database.js";
-import {
-  type DeliveryFilter,
-  type DeliveryRow,
-  listDeliveries,
-  readAttempts,
-} from "../store/deliveries.js";
+import { type DeliveryRow, readAttempts } from "../store/deliveries.js";
 import { type PayloadRow, readPayloadSizes, readPayloads } from "../store/events.js";
+import { type Listing, listPage, type Page } from "./listing.js";
 import { BYTES_PER_TURN, dataMatcher, textMatcher } from "./text-match.js";
 
 const SEARCH_MS = 1000;
 const DELIVERIES_PER_READ = 200;
 const BYTES_PER_ATTEMPT = 1024;
 
-export interface Search {
-  tenantRef: number;
-  filter: DeliveryFilter;
-  text: string;
-  beforeId: string | undefined;
-  limit: number;
-}
-
-export interface SearchResult {
-  found: DeliveryRow[];
-  /** The last delivery that was looked at, unless the search reached the end of history. */
-  stoppedAtId?: string;
-}
-
-async function* slices(database: Database, search: Search): AsyncGenerator<DeliveryRow[]> {
-  const { tenantRef, filter } = search;
-  let { beforeId } = search;
+/** Cuts a listing into pages that are each quick to look through. Some may be empty. */
+async function* slices(database: Database, listing: Listing): AsyncGenerator<Page> {
+  let { beforeId } = listing;
   do {
-    const rows = await listDeliveries(database, tenantRef, filter, beforeId, DELIVERIES_PER_READ);
-    const sizes = await readPayloadSizes(database, rows);
-    let slice: DeliveryRow[] = [];
+    const page = await listPage(database, { ...listing, beforeId, limit: DELIVERIES_PER_READ });
+    const sizes = await readPayloadSizes(database, page.found);
+    let found: DeliveryRow[] = [];
     let bytes = 0;
-    for (const row of rows) {
-      slice.push(row);
+    for (const row of page.found) {
+      if (bytes >= BYTES_PER_TURN) {
+        yield { found, stoppedAtId: found.at(-1)?.id };
+        await nextTurn();
+        [found, bytes] = [[], 0];
+      }
+      found.push(row);
       bytes += (sizes.get(row.eventId) ?? 0) + BYTES_PER_ATTEMPT * row.attemptCount;
-      if (bytes < BYTES_PER_TURN && row !== rows.at(-1)) continue;
-      yield slice;
-      await nextTurn();
-      slice = [];
-      bytes = 0;
     }
-    beforeId = rows[DELIVERIES_PER_READ - 1]?.id;
+    yield { found, stoppedAtId: page.stoppedAtId };
+    beforeId = page.stoppedAtId;
   } while (beforeId);
 }
 
@@ -80,18 +63,16 @@ async function matching(
 export async function searchDeliveries(
   database: Database,
   clock: Clock,
-  search: Search,
-): Promise<SearchResult> {
+  { text, ...listing }: Listing & { text: string },
+): Promise<Page> {
   const deadline = clock.now() + SEARCH_MS;
   const found: DeliveryRow[] = [];
-  let lastId: string | undefined;
-  for await (const slice of slices(database, search)) {
-    if (lastId && clock.now() >= deadline) return { found, stoppedAtId: lastId };
-    for (const row of await matching(database, slice, search.text)) {
-      if (found.length === search.limit) return { found, stoppedAtId: found.at(-1)?.id };
+  for await (const { found: rows, stoppedAtId } of slices(database, listing)) {
+    for (const row of await matching(database, rows, text)) {
+      if (found.length === listing.limit) return { found, stoppedAtId: found.at(-1)?.id };
       found.push(row);
     }
-    lastId = slice.at(-1)?.id;
+    if (clock.now() >= deadline) return { found, stoppedAtId };
   }
   return { found };
 }
