@@ -1,4 +1,4 @@
-import { readProfileFiles } from "../endpoints/own-profiles.js";
+import { readProfileFiles } from "../endpoints/profile-files.js";
 import { generateSecret } from "../profiles/secret.js";
 import { signedFixture } from "../receiver/fixture.js";
 import { Output } from "./shared/output.js";

@@ -5,7 +5,7 @@ import { VERSION } from "../base/version.js";
 import type { Config } from "../config.js";
 import { parseProxyUrl } from "../egress/proxy-settings.js";
 import { parseTrustedDestination } from "../egress/trust.js";
-import { readProfileFiles } from "../endpoints/own-profiles.js";
+import { readProfileFiles } from "../endpoints/profile-files.js";
 import { parseMailSettings } from "../mail/settings.js";
 import { masterKeysFromVariables } from "../secrets/master-key.js";
 import { type Server, startServer } from "../server.js";

@@ -73,7 +73,7 @@ export function checkedOverlap(profile: Profile, seconds: number | undefined): n
   );
 }
 
-/** Replaces the secret. Those that were replaced earlier keep their own expiry. */
+/** Replaces the secret. Those that were replaced earlier keep their own expiry, unless it is cleared. */
 export function setSecret(
   draft: Draft,
   secret: string | null,
@@ -81,7 +81,8 @@ export function setSecret(
   overlapSeconds = 0,
 ): void {
   const { settings, secrets } = draft;
-  const retiring = secrets.retiring.filter((old) => old.until > now && old.secret !== secret);
+  const earlier = secret === null ? [] : secrets.retiring;
+  const retiring = earlier.filter((old) => old.until > now && old.secret !== secret);
   if (overlapSeconds > 0 && secrets.secret !== null && secrets.secret !== secret) {
     retiring.unshift({ secret: secrets.secret, until: now + Math.round(overlapSeconds * SECOND) });
   }

@@ -4,52 +4,19 @@ import { auditStep } from "../audit/entry.js";
 import type { Ids } from "../base/ids.js";
 import { Refusal } from "../base/refusal.js";
 import { SetupError } from "../base/setup-error.js";
-import { BUILT_IN_EVENT_TYPES } from "../catalogue/built-in.js";
 import { BUILT_IN_PROFILES } from "../profiles/built-in.js";
 import type { Profile } from "../profiles/profile.js";
-import { readProfile } from "../profiles/profile-file.js";
 import { CacheLease } from "../store/cache-lease.js";
 import type { Database, Step } from "../store/database.js";
 import {
   deleteProfile,
+  guardIfUnused,
   insertProfile,
-  isProfileInUse,
   type ProfileRow,
   readProfiles,
   replaceProfile,
-  requireUnused,
 } from "../store/profiles.js";
 import { untilNoConflict } from "../store/sql.js";
-
-/** Reads the files of `--profile`, and checks all that needs no database. */
-export function readProfileFiles(files: readonly string[]): Profile[] {
-  const fileOf = new Map<string, string>();
-  return files.map((file) => {
-    const profile = readProfile(file);
-    const other = fileOf.get(profile.name);
-    if (other)
-      throw new SetupError(
-        `${file}: name is "${profile.name}", as it is in ${other}. Rename one, or give only one.`,
-      );
-    fileOf.set(profile.name, file);
-    checkFlattening(profile, file);
-    return profile;
-  });
-}
-
-function checkFlattening({ envelope }: Profile, file: string): void {
-  if (!envelope?.flattensBuiltInEvents) return;
-  for (const [member, value] of Object.entries(envelope.members)) {
-    for (const { name, schema } of BUILT_IN_EVENT_TYPES.values()) {
-      const forms = schema.anyOf ?? schema.allOf ?? [schema];
-      const holds = ({ properties = {} }): boolean => Object.hasOwn(properties, member);
-      if (value === "{data}" || !forms.some(holds)) continue;
-      throw new SetupError(
-        `${file}: envelope.members.${member} is also a member of ${name}, so a body would hold it twice. Rename it, or leave flattensBuiltInEvents out.`,
-      );
-    }
-  }
-}
 
 /** The field whose change would alter stored deliveries' bodies, or outlaw an existing endpoint. */
 function breakingChange(before: Profile, after: Profile): string | undefined {
@@ -82,8 +49,8 @@ async function stepsToStore(
   const before: Profile = JSON.parse(stored.definition);
   const field = breakingChange(before, profile);
   if (!field) return isDeepStrictEqual(before, profile) ? [] : replaceProfile(stored, definition);
-  if (!(await isProfileInUse(database, name)))
-    return [...replaceProfile(stored, definition), requireUnused(name)];
+  const stillUnused = await guardIfUnused(database, name);
+  if (stillUnused) return [...replaceProfile(stored, definition), stillUnused];
   throw new SetupError(
     `The file of the profile "${name}" changes ${field}, on which its endpoints or their deliveries depend. Undo that, or give the new form another name. Without the file, the stored profile goes on working, and GET /api/v1/profiles/${name} shows it.`,
   );
@@ -139,11 +106,12 @@ export async function removeProfile(
   await untilNoConflict(async () => {
     if (!(await readProfiles(database)).some((row) => row.name === name))
       throw unknownProfile(name);
-    if (await isProfileInUse(database, name)) {
+    const stillUnused = await guardIfUnused(database, name);
+    if (!stillUnused) {
       const message = `Endpoints or their deliveries have the profile "${name}". Delete the endpoints, and wait until retention has erased the deliveries.`;
       throw new Refusal(409, "profile_in_use", message);
     }
     const entry = auditStep(ids, { actor, action: "profile.deleted", targetId: name });
-    await database.commit([deleteProfile(name), requireUnused(name), entry]);
+    await database.commit([deleteProfile(name), stillUnused, entry]);
   });
 }

@@ -47,13 +47,19 @@ function anyUse(name: string): Query {
     LIMIT 1`;
 }
 
-export async function isProfileInUse(database: Database, name: string): Promise<boolean> {
-  return (await database.scan(anyUse(name))).length > 0;
-}
-
-/** Goes after the step that changes the profile, which waits for endpoints that are being made. */
-export function requireUnused(name: string): Step {
-  return required(sql`SELECT 1 WHERE NOT EXISTS (${anyUse(name)})`);
+/**
+ * If nothing uses the profile, a step that conflicts once an endpoint has been given it. Put it after
+ * the step that changes the profile, which waits for endpoints that are being made.
+ */
+export async function guardIfUnused(database: Database, name: string): Promise<Step | undefined> {
+  const [newest] = await database.read<{ ref: number | null }>(
+    sql`SELECT max(ref) AS ref FROM waybill.endpoints`,
+  );
+  if ((await database.scan(anyUse(name))).length > 0) return undefined;
+  // A deleted endpoint gains no deliveries, so the commit need not walk history again.
+  return required(sql`
+    SELECT 1 WHERE NOT EXISTS (
+      ${endpointsWith(name)} AND (e.deleted_at IS NULL OR e.ref > ${newest?.ref ?? 0}))`);
 }
 
 /** Also outdates what any node remembers of the endpoints that have the profile. */

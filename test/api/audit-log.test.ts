@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { DAY, HOUR } from "../../src/base/clock.js";
 import { Waybill } from "../../src/client/index.js";
-import { readProfileFiles } from "../../src/endpoints/own-profiles.js";
+import { readProfileFiles } from "../../src/endpoints/profile-files.js";
 import { sql } from "../../src/store/sql.js";
 import { eventually } from "../support/api.js";
 import { runWaybill } from "../support/executable.js";

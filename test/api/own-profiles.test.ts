@@ -3,7 +3,7 @@ import Stripe from "stripe";
 import { describe, expect, it } from "vitest";
 import { DAY } from "../../src/base/clock.js";
 import { Waybill } from "../../src/client/index.js";
-import { readProfileFiles } from "../../src/endpoints/own-profiles.js";
+import { readProfileFiles } from "../../src/endpoints/profile-files.js";
 import { BUILT_IN_PROFILES } from "../../src/profiles/built-in.js";
 import { readProfile, verify } from "../../src/receiver/index.js";
 import { eventually } from "../support/api.js";
@@ -44,6 +44,13 @@ async function setUp(definition: object, options: ServiceOptions = {}) {
   }
   return { service, api, receiver, tenant, path, secret: endpoint.secret, send };
 }
+
+it("clearing a secret also ends the overlap of the one before it", async () => {
+  const { api, path, send } = await setUp({ profile: "stripe" }, edited({ allowsUnsigned: true }));
+  await api.ok("POST", `${path}/rotate-secret`, { overlap_seconds: 3600 });
+  await api.ok("DELETE", `${path}/secret`);
+  expect((await send()).request.headers).not.toHaveProperty("stripe-signature");
+});
 
 const asStripe = ({ body, headers }: Received, secret: string) =>
   Stripe.webhooks.constructEvent(body, `${headers["stripe-signature"]}`, secret);

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { readProfileFiles } from "../../src/endpoints/own-profiles.js";
+import { readProfileFiles } from "../../src/endpoints/profile-files.js";
 import { runWaybill } from "../support/executable.js";
 import { temporaryFolder } from "../support/folders.js";
 import { serveNode, startNode } from "../support/nodes.js";
