@@ -61,9 +61,16 @@ async function startOn(
     addApiRoutes(app, services);
     addConsolePages(app, config, services.branding, given.consoleFolder);
   }
-  const url: string = await listen(app, config.host, config.port);
-  if (accepts) await rememberPublicUrl(database, core.publicUrl());
-  const firstKey = accepts ? await services.keys.createFirst() : undefined;
+  let url: string;
+  let firstKey: string | undefined;
+  try {
+    url = await listen(app, config.host, config.port);
+    if (accepts) await rememberPublicUrl(database, core.publicUrl());
+    if (accepts) firstKey = await services.keys.createFirst();
+  } catch (error) {
+    await Promise.all([app.close(), core.masterKeys.stop()]);
+    throw error;
+  }
 
   if (engine.delivers) await engine.cluster?.join(parts, engine.survey);
   for (const chore of chores.all) chore.wake();

@@ -29,9 +29,14 @@ function operationOf(route: Route, tag: string): object {
   const { name, summary, description, roles, streamedBody, answers } = route;
   const body = route.body ?? streamedBody;
   const access = isKeyless(route) ? "Needs no key." : `Roles: ${roles.join(", ")}.`;
+  const headers =
+    route.answerHeaders &&
+    Object.fromEntries(
+      Object.entries(route.answerHeaders).map(([name, schema]) => [name, { schema }]),
+    );
   const responses = Object.entries(answers).map(([status, schema]) => [
     status,
-    { description: STATUS_CODES[status], ...(schema && { content: asContent(schema) }) },
+    { description: STATUS_CODES[status], headers, ...(schema && { content: asContent(schema) }) },
   ]);
   return {
     operationId: name,

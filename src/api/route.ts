@@ -52,6 +52,8 @@ export interface Route<Query extends TObject = TObject, Body extends TSchema = T
   readonly takesIdempotencyKey?: boolean;
   /** The schema of each successful answer by its status, or null if it has no body. */
   readonly answers: Readonly<Record<number, TSchema | null>>;
+  /** The headers of its own that a successful answer may have. */
+  readonly answerHeaders?: Readonly<Record<string, TSchema>>;
   handle(call: Call<Static<Query>, Static<Body>>, services: Services): Promise<Answer>;
 }
 

@@ -25,7 +25,7 @@ export function nextStep(
   result: SendResult,
   now: number,
   random: () => number,
-  isEarly = false,
+  isEarly: boolean,
 ): NextStep {
   const { statusCode } = result;
   const verdict = statusCode === null ? "retry" : answerVerdict(endpoint.profile, statusCode);

@@ -70,6 +70,7 @@ export class Tallies {
   ) {}
 
   add(results: readonly AttemptResult[]): void {
+    if (results.length === 0) return;
     const now = this.clock.now();
     const minute = startOf(MINUTE, now);
     const tallies = this.#minutes.get(minute) ?? new Map<number, Tally>();

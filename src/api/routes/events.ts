@@ -1,4 +1,4 @@
-import type { Static } from "@sinclair/typebox";
+import { type Static, Type } from "@sinclair/typebox";
 import { isoTime } from "../../base/clock.js";
 import { createdAt } from "../../base/ids.js";
 import { notFound } from "../../base/refusal.js";
@@ -41,6 +41,12 @@ function showEvent(event: Omit<EventRow, "data">, data: Buffer): Static<typeof E
   };
 }
 
+const REPEAT_HEADERS = {
+  [REPEATED_EVENTS_HEADER]: Type.Integer({
+    description: "How many of the events repeated an earlier one. Absent if none did.",
+  }),
+};
+
 function repeatHeaders(
   events: readonly EventDraft[],
   answers: readonly Accepted[],
@@ -61,6 +67,7 @@ export const eventRoutes: Route[] = [
     maxBodyBytes: 4 * MIB + 64 * 1024,
     takesIdempotencyKey: true,
     answers: { 202: AcceptedAnswer },
+    answerHeaders: REPEAT_HEADERS,
     async handle({ params, body, idempotencyKey }, { intake, ids, catalogue }) {
       const types = catalogue.trusted() ?? (await catalogue.current());
       const events = [publishedEvent(ids.next(), params.tenant, body, idempotencyKey, types)];
@@ -78,6 +85,7 @@ export const eventRoutes: Route[] = [
     body: BatchInput,
     maxBodyBytes: 32 * MIB,
     answers: { 202: BatchAnswer },
+    answerHeaders: REPEAT_HEADERS,
     async handle({ body }, { intake, ids, catalogue }) {
       const types = await catalogue.current();
       const events = body.events.map((given, index) =>

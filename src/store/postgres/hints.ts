@@ -3,6 +3,7 @@ import pg from "pg";
 import { SECOND } from "../../base/clock.js";
 import type { Query } from "../database.js";
 import { sql } from "../sql.js";
+import { isDirect } from "./pooler.js";
 
 /** What there may be new work in. A hint only shortens the wait for the next poll. */
 export type Hint = "outbox" | "queue";
@@ -12,12 +13,6 @@ export const HINT_CHANNEL = "waybill";
 /** Run it as a read. Inside a commit, it would make all such commits flush one after another. */
 export function hint(what: Hint): Query {
   return sql`SELECT pg_notify(${HINT_CHANNEL}, ${what})`;
-}
-
-/** A pooler makes up the process id that it tells its clients. */
-async function isDirect(client: pg.Client): Promise<boolean> {
-  const { rows } = await client.query<{ pid: number }>("SELECT pg_backend_pid() AS pid");
-  return "processID" in client && client.processID === rows[0]?.pid;
 }
 
 /**
@@ -36,7 +31,8 @@ export async function listenForHints(
     signal.addEventListener("abort", hangUp);
     try {
       await client.connect();
-      if (!(await isDirect(client))) return;
+      const { rows } = await client.query("SELECT pg_backend_pid() AS pid");
+      if (!isDirect(client, rows[0]?.pid)) return;
       client.on("notification", ({ payload }) => onHint(payload as Hint));
       await client.query(`LISTEN ${HINT_CHANNEL}`);
       await ended;

@@ -1,4 +1,5 @@
 import type pg from "pg";
+import { isDirect } from "./pooler.js";
 import type { Statement } from "./statements.js";
 
 /** How a statement is sent. One that has no name is parsed and planned each time. */
@@ -26,9 +27,9 @@ export class KeptStatements {
     return added;
   }
 
-  /** They have all run, in this server process. A pooler greets its clients with an id of its own. */
+  /** They have all run, in this server process. */
   noteSuccess(statements: readonly Statement[], processId: unknown): void {
-    this.#isDirect = processId === (this.client as { processID?: number }).processID;
+    this.#isDirect = isDirect(this.client, processId);
     for (const { text } of statements) {
       const known = this.#byText.get(text);
       if (known?.isPrepared === false) this.#byText.set(text, { ...known, isPrepared: true });

@@ -1,23 +1,17 @@
-import { existsSync, statSync } from "node:fs";
-import { join } from "node:path";
 import BetterSqlite from "better-sqlite3";
 import { SetupError } from "../../base/setup-error.js";
 import type { Database, Query } from "../database.js";
 import { withoutSchema } from "./connection.js";
-import { DATABASE_FILE } from "./open.js";
+import { existingFileIn, hasLog } from "./open.js";
 
 /** A database that is only read, as it is: beside its server or without one, and never upgraded. */
 export class SqliteFile implements Pick<Database, "read" | "scan" | "close"> {
   readonly #sqlite: BetterSqlite.Database;
 
   static inFolder(folder: string): SqliteFile {
-    const file = join(folder, DATABASE_FILE);
-    if (!existsSync(file)) {
-      throw new SetupError(`${folder} holds no Waybill data. Pass the server's folder as --data.`);
-    }
+    const file = existingFileIn(folder);
     try {
-      // A writer's closing would fold a killed server's log into the file. A reader's would leave a new log.
-      return new SqliteFile(file, statSync(`${file}-wal`, { throwIfNoEntry: false }) !== undefined);
+      return new SqliteFile(file, hasLog(file));
     } catch (error) {
       throw new SetupError(
         `Cannot open ${file}: ${(error as Error).message}. Run this as the server's user.`,

@@ -1,4 +1,4 @@
-import { closeSync, existsSync, mkdirSync, openSync, statSync } from "node:fs";
+import { closeSync, existsSync, mkdirSync, openSync } from "node:fs";
 import { join } from "node:path";
 import BetterSqlite from "better-sqlite3";
 import { SetupError } from "../../base/setup-error.js";
@@ -85,11 +85,23 @@ export function openSqlite(folder: string): Database {
   return open(folder, () => lockFolder(folder, "Stop it, or pass a different --data."));
 }
 
+export function existingFileIn(folder: string): string {
+  const file = join(folder, DATABASE_FILE);
+  if (existsSync(file)) return file;
+  throw new SetupError(`${folder} holds no Waybill data. Pass the server's folder as --data.`);
+}
+
+/**
+ * Whether a connection that is to leave the folder as it is must be read-only. A writer's closing
+ * would fold a killed server's log into the file, and a reader's would leave a new log.
+ */
+export function hasLog(file: string): boolean {
+  return existsSync(`${file}-wal`);
+}
+
 /** Opens an installation for a command that may run beside its server. */
 export function visitSqlite(folder: string): Database {
-  if (!existsSync(join(folder, DATABASE_FILE))) {
-    throw new SetupError(`${folder} holds no Waybill data. Pass the server's folder as --data.`);
-  }
+  existingFileIn(folder);
   return open(folder, () => () => {});
 }
 
@@ -98,12 +110,9 @@ export function readStoppedSqlite(folder: string): {
   sqlite: BetterSqlite.Database;
   close(): void;
 } {
-  const file = join(folder, DATABASE_FILE);
-  if (!existsSync(file)) throw new SetupError(`${folder} holds no Waybill data.`);
+  const file = existingFileIn(folder);
   const unlock = lockFolder(folder, "Stop it first.");
-  // A writer's closing would fold a killed server's log into the file. A reader's would leave a new log.
-  const hasLog = Boolean(statSync(`${file}-wal`, { throwIfNoEntry: false })?.size);
-  const sqlite = new BetterSqlite(file, { readonly: hasLog });
+  const sqlite = new BetterSqlite(file, { readonly: hasLog(file) });
   sqlite.pragma("query_only = ON");
   return {
     sqlite,

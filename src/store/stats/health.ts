@@ -26,7 +26,7 @@ export interface FailingRow extends Latest {
 /** Stands for a delivery that has failed in a streak: the random end of its id. */
 export const markOf = (deliveryId: string): string => `${deliveryId.slice(-12)} `;
 export const MARKS_PER_TALLY = 20;
-/** A delivery has at most 21 attempts, so this many marks come from 20 different ones or more. */
+/** Probes aside, a delivery has at most 21 attempts, so these marks come from 20 or more. */
 const KEPT_MARKS_LENGTH = 400 * 13;
 
 // Nodes write in any order, so a merge goes by the times in the two rows.
