@@ -172,7 +172,7 @@ test("many acknowledgments of 410 disable the endpoint once", async () => {
   for (const { receipt } of await pull()) await acknowledge({ receipt, status_code: 410 });
   expect(await tenant.deliveries({ status: "failed" })).toHaveLength(3);
   const { data } = await api.ok("GET", `${tenant.path}/audit-log`);
-  expect(data.filter(({ action }) => action === "endpoint.disabled")).toHaveLength(1);
+  expect(data.filter(({ action }) => action === "endpoint.updated")).toHaveLength(1);
 });
 
 test("a clock that is set back holds no new delivery up", async () => {
