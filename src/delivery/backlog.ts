@@ -10,6 +10,8 @@ export const SURVEY_EVERY_MS = SECOND;
 /** Work that is due later than this is left to a later survey, so no timer is ever long. */
 const HORIZON_MS = 2 * SURVEY_EVERY_MS;
 const MOST_PER_ROUND = 1000;
+/** Fewer would not be worth a lane's look-up. */
+const SMALLEST_SHARE = 16;
 
 /**
  * Decides when lanes claim the deliveries that wait in the database: retries, and whatever found no
@@ -114,9 +116,11 @@ export class Backlog {
     const { lanes } = this.parts;
     const turns: Turn[] = [];
     let left = Math.min(MOST_PER_ROUND, lanes.freeUnits);
+    // Most lanes have only a retry or two due. Asking for all their room would leave most out.
+    const share = Math.max(Math.ceil(left / this.#due.size), SMALLEST_SHARE);
     for (const lane of this.#due) {
       if (left <= 0) break;
-      const count = lane.gate ? 0 : Math.min(lanes.roomFor(lane), left);
+      const count = lane.gate ? 0 : Math.min(lanes.roomFor(lane), share, left);
       if (count > 0 || lane.held > 0 || lane.gate) this.#due.delete(lane);
       if (count <= 0) continue;
       turns.push({ lane, count });
