@@ -5,13 +5,12 @@ import { readBacklogs } from "../store/queue.js";
 import { claimRound, type Turn } from "./claim-round.js";
 import { Gates, type GatesParts } from "./gates/gates.js";
 import { type Lane, NEVER } from "./lane.js";
+import { shareRound } from "./round-shares.js";
 
 export const SURVEY_EVERY_MS = SECOND;
 /** Work that is due later than this is left to a later survey, so no timer is ever long. */
 const HORIZON_MS = 2 * SURVEY_EVERY_MS;
 const MOST_PER_ROUND = 1000;
-/** Fewer would not be worth a lane's look-up. */
-const SMALLEST_SHARE = 16;
 
 /**
  * Decides when lanes claim the deliveries that wait in the database: retries, and whatever found no
@@ -83,10 +82,10 @@ export class Backlog {
   }
 
   async #runRound(): Promise<void> {
-    const { membership, clock, log } = this.parts;
+    const { membership, lanes, clock, log } = this.parts;
     this.#isRoundRequested = false;
     if (this.#isStopping || !membership.holdsLease()) return;
-    const turns = this.#takeTurns();
+    const turns = shareRound(this.#takeTurns(), Math.min(MOST_PER_ROUND, lanes.freeUnits));
     if (turns.length === 0) return;
     const leftDue = new Set<Lane>();
     const startedAt = clock.now();
@@ -112,22 +111,14 @@ export class Backlog {
   }
 
   /** A lane that holds deliveries is offered again as they end. One that holds none keeps its place. */
-  #takeTurns(): Turn[] {
-    const { lanes } = this.parts;
-    const turns: Turn[] = [];
-    let left = Math.min(MOST_PER_ROUND, lanes.freeUnits);
-    // Most lanes have only a retry or two due. Asking for all their room would leave most out.
-    const share = Math.max(Math.ceil(left / this.#due.size), SMALLEST_SHARE);
+  *#takeTurns(): Generator<Turn> {
     for (const lane of this.#due) {
-      if (left <= 0) break;
-      const count = lane.gate ? 0 : Math.min(lanes.roomFor(lane), share, left);
+      const count = lane.gate ? 0 : this.parts.lanes.roomFor(lane);
       if (count > 0 || lane.held > 0 || lane.gate) this.#due.delete(lane);
       if (count <= 0) continue;
-      turns.push({ lane, count });
-      left -= count;
       lane.readingFrom = lane.dueAt;
       lane.dueAt = NEVER;
+      yield { lane, count };
     }
-    return turns;
   }
 }

@@ -2,8 +2,7 @@ import type { Ids } from "../base/ids.js";
 import type { Endpoint } from "../directory/endpoint.js";
 import type { Tenant } from "../directory/tenant.js";
 import type { SubjectRow } from "../store/documents/subjects.js";
-import type { EventRow, PayloadRow, VariantRow } from "../store/events.js";
-import { isTest } from "../store/events.js";
+import { type EventRow, isTest, type PayloadRow, type VariantRow } from "../store/events.js";
 import {
   AT_ONCE,
   type DeliveryKind,

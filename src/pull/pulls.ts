@@ -1,6 +1,5 @@
 import { Refusal } from "../base/refusal.js";
-import type { Tenant } from "../directory/tenant.js";
-import { requireEnabled } from "../directory/tenant.js";
+import { requireEnabled, type Tenant } from "../directory/tenant.js";
 import type { SendResult } from "../egress/outcome.js";
 import { type DeliveryRow, readAttempts, readDelivery } from "../store/deliveries.js";
 import { claimOfFetch, readPending } from "../store/pull.js";
