@@ -6,6 +6,7 @@ import { largeTask, pdf, reports } from "./cases/documents.mjs";
 import { features } from "./cases/features.mjs";
 import { memory, soak, start } from "./cases/footprint.mjs";
 import { hanging, pending } from "./cases/isolation.mjs";
+import { maintenance } from "./cases/maintenance.mjs";
 import { openTransaction, outbox, split } from "./cases/postgres.mjs";
 import { verifying } from "./cases/verify.mjs";
 import { history, profiles, slow, tenants } from "./cases/width.mjs";
@@ -18,6 +19,6 @@ import { YARDSTICK } from "./cases/yardstick.mjs";
 export const CASES = [
   ...[commandLine, verifying, ...YARDSTICK],
   ...[hanging, slow, tenants, profiles, drain, retries, bodies],
-  ...[reports, largeTask, pdf, features, openTransaction, outbox, split, soak],
+  ...[reports, largeTask, pdf, features, maintenance, openTransaction, outbox, split, soak],
   ...[start, history, pending, memory, consoleRoutes],
 ];

@@ -1,4 +1,4 @@
-import { range } from "../rig/timing.mjs";
+import { range, waitUntil } from "../rig/timing.mjs";
 import { DATA, lengthOf } from "./workbench.mjs";
 
 const DOCUMENT = { status: "captured", extraction_data: DATA };
@@ -48,6 +48,18 @@ export const DOCUMENT_FEATURES = [
     },
   },
   {
+    name: "delete documents",
+    size: 10,
+    async prepare(w) {
+      await w.times((index) => w.http("PUT", `/documents/d${index}`, DOCUMENT));
+    },
+    via: {
+      HTTP: (w) => w.times((index) => w.http("DELETE", `/documents/d${index}`).then(() => true)),
+      client: (w) =>
+        w.times((index) => w.client.documents.delete(w.tenant, `d${index}`).then(() => true)),
+    },
+  },
+  {
     name: "a PDF in and out, by 100 KB",
     size: 5,
     prepare: addDocument,
@@ -82,6 +94,21 @@ export const DOCUMENT_FEATURES = [
     via: {
       HTTP: (w) => w.times((index) => w.http("PUT", "/credits", cycleOf(index))),
       client: (w) => w.times((index) => w.client.credits.report(w.tenant, cycleOf(index))),
+    },
+  },
+  {
+    name: "mail credit notices",
+    size: 5,
+    async prepare(w) {
+      await w.http("PUT", "", { contact_email: `${w.tenant}@example.com` });
+    },
+    via: {
+      async HTTP({ n, tenant, times, http, mailbox }) {
+        await times((index) => http("PUT", "/credits", { ...cycleOf(index), consumed: 100 }));
+        const count = () => mailbox.countFor(`${tenant}@example.com`);
+        await waitUntil("the mail", () => count() >= n, { everyMs: 1 });
+        return count();
+      },
     },
   },
 ];

@@ -1,26 +1,20 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { makeFolder } from "../rig/processes.mjs";
-import { range, waitUntil } from "../rig/timing.mjs";
-import { addEndpoint, DATA, lengthOf } from "./workbench.mjs";
+import {
+  addEndpoint,
+  batchOf,
+  DATA,
+  EVENT,
+  lengthOf,
+  publishBatch,
+  withHistory,
+} from "./workbench.mjs";
 
-const EVENT = { type: "invoice.paid", data: DATA };
+const CHECKED_TYPE = "invoice.checked";
 const LONG_AGO = "2020-01-01T00:00:00Z";
 
-const batchOf = ({ n, tenant }, more) =>
-  range(n).map((index) => ({ tenant, ...EVENT, idempotency_key: `key-${index}`, ...more }));
-const publishBatch = (w, more) => w.node.api("POST", "/events/batch", { events: batchOf(w, more) });
 const andDelivered = (work) => (w) => work(w).then(() => w.delivered());
-
-async function withHistory(w) {
-  await addEndpoint(w);
-  await publishBatch(w, { resource_id: "invoice" });
-  await w.delivered();
-  await w.audit();
-  const isRecorded = async () => (await lengthOf(w.pages("/deliveries?status=pending"))) === 0;
-  await waitUntil("the attempts to be recorded", isRecorded);
-  return { deliveries: await w.pages("/deliveries") };
-}
 
 async function pullAll({ n }, fetch, acknowledge) {
   let done = 0;
@@ -37,6 +31,38 @@ const listOf = (name) => ({
   "command line": (w) => lengthOf(w.command(name, "list", "--all")),
 });
 
+function defineCheckedType({ node }) {
+  const item = { type: "object", required: ["sku"], properties: { amount: { type: "number" } } };
+  const schema = { type: "object", properties: { line_items: { type: "array", items: item } } };
+  const definition = { description: "An invoice was checked.", example: DATA, schema };
+  return node.api("PUT", `/event-types/${CHECKED_TYPE}`, definition);
+}
+
+const batchFeature = (name, type, prepareType) => ({
+  name,
+  size: 100,
+  async prepare(w) {
+    await prepareType?.(w);
+    await addEndpoint(w);
+    const file = join(makeFolder(), "events.jsonl");
+    writeFileSync(file, `${JSON.stringify({ ...EVENT, type })}\n`.repeat(w.n));
+    return { file };
+  },
+  via: {
+    HTTP: andDelivered((w) => publishBatch(w, { type })),
+    client: andDelivered((w) => w.client.events.publishBatch(batchOf(w, { type }))),
+    "command line": andDelivered((w) => w.command("publish", "--file", w.file)),
+    SQL: andDelivered(({ node, tenant, n }) =>
+      node.installation.sql("SELECT waybill.publish($1, $2, $3) FROM generate_series(1, $4)", [
+        tenant,
+        type,
+        JSON.stringify(DATA),
+        n,
+      ]),
+    ),
+  },
+});
+
 export const EVENT_FEATURES = [
   {
     name: "publish",
@@ -47,26 +73,13 @@ export const EVENT_FEATURES = [
       client: andDelivered((w) => w.times(() => w.client.events.publish(w.tenant, EVENT))),
     },
   },
+  batchFeature("publish a batch", EVENT.type),
+  batchFeature("publish against a schema", CHECKED_TYPE, defineCheckedType),
   {
-    name: "publish a batch",
+    name: "deliver in the platform's own profile",
     size: 100,
-    async prepare(w) {
-      await addEndpoint(w);
-      const file = join(makeFolder(), "events.jsonl");
-      writeFileSync(file, `${JSON.stringify(EVENT)}\n`.repeat(w.n));
-      return { file };
-    },
-    via: {
-      HTTP: andDelivered(publishBatch),
-      client: andDelivered((w) => w.client.events.publishBatch(batchOf(w))),
-      "command line": andDelivered((w) => w.command("publish", "--file", w.file)),
-      SQL: andDelivered(({ node, tenant, n }) =>
-        node.installation.sql(
-          "SELECT waybill.publish($1, 'paid', $2) FROM generate_series(1, $3)",
-          [tenant, JSON.stringify(DATA), n],
-        ),
-      ),
-    },
+    prepare: (w) => addEndpoint(w, { profile: "github" }),
+    via: { HTTP: andDelivered(publishBatch) },
   },
   {
     name: "ordered delivery",

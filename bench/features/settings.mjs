@@ -4,6 +4,11 @@ async function addEndpoints({ times, http, url }) {
   await times((index) => http("PUT", `/endpoints/e${index}`, { url: `${url}/${index}` }));
 }
 
+async function deleteAll({ n, times, pages }, remove) {
+  await times((index) => remove(`e${index}`));
+  return n - (await lengthOf(pages("/endpoints")));
+}
+
 async function signIn({ client, tenant }) {
   const { url } = await client.console.createLink(tenant, { role: "admin" });
   return client.console.createSession(url.match(/[\w-]+$/)[0]);
@@ -32,6 +37,24 @@ export const SETTING_FEATURES = [
     via: {
       HTTP: (w) => w.times(() => w.http("POST", "/endpoints", { url: w.url })),
       client: (w) => w.times(() => w.client.endpoints.create(w.tenant, { url: w.url })),
+    },
+  },
+  {
+    name: "rotate secrets",
+    size: 5,
+    prepare: addEndpoints,
+    via: {
+      HTTP: (w) => w.times((index) => w.http("POST", `/endpoints/e${index}/rotate-secret`, {})),
+      client: (w) => w.times((index) => w.client.endpoints.rotateSecret(w.tenant, `e${index}`)),
+    },
+  },
+  {
+    name: "delete endpoints",
+    size: 5,
+    prepare: addEndpoints,
+    via: {
+      HTTP: (w) => deleteAll(w, (id) => w.http("DELETE", `/endpoints/${id}`)),
+      client: (w) => deleteAll(w, (id) => w.client.endpoints.delete(w.tenant, id)),
     },
   },
   {

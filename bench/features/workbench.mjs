@@ -3,7 +3,7 @@ import { promisify } from "node:util";
 import { Waybill } from "waybill/client";
 import { WAYBILL } from "../rig/node.mjs";
 import { invoices } from "../rig/payloads.mjs";
-import { forEach, range } from "../rig/timing.mjs";
+import { forEach, range, waitUntil } from "../rig/timing.mjs";
 
 export const DATA = JSON.parse(invoices(1, 1024)[0]);
 
@@ -12,7 +12,14 @@ let opened = 0;
 /** A new tenant, every interface to it, and `n`, the size of the work. */
 export async function openWorkbench(node, receiver, n) {
   const tenant = `tenant-${opened++}`;
-  const env = { WAYBILL_URL: node.origin, WAYBILL_KEY: node.key, WAYBILL_TENANT: tenant };
+  const { PATH, NODE_EXTRA_CA_CERTS } = node.installation.env;
+  const env = {
+    PATH,
+    NODE_EXTRA_CA_CERTS,
+    WAYBILL_URL: node.origin,
+    WAYBILL_KEY: node.key,
+    WAYBILL_TENANT: tenant,
+  };
   const http = (method, path, ...rest) => node.api(method, `/tenants/${tenant}${path}`, ...rest);
   await http("PUT", "", {});
   let expected = 0;
@@ -28,6 +35,7 @@ export async function openWorkbench(node, receiver, n) {
     tenant,
     http,
     run,
+    env,
     url: `${receiver.origin}/hooks/${tenant}`,
     client: new Waybill({ url: node.origin, key: node.key, retries: 0 }),
 
@@ -73,4 +81,20 @@ export const lengthOf = async (list) => (await list).length;
 
 export async function addEndpoint({ http, url }, settings) {
   await http("PUT", "/endpoints/main", { url, ...settings });
+}
+
+export const EVENT = { type: "invoice.paid", data: DATA };
+export const batchOf = ({ n, tenant }, more) =>
+  range(n).map((index) => ({ tenant, ...EVENT, idempotency_key: `key-${index}`, ...more }));
+export const publishBatch = (w, more) =>
+  w.node.api("POST", "/events/batch", { events: batchOf(w, more) });
+
+export async function withHistory(w) {
+  await addEndpoint(w);
+  await publishBatch(w, { resource_id: "invoice" });
+  await w.delivered();
+  await w.audit();
+  const isRecorded = async () => (await lengthOf(w.pages("/deliveries?status=pending"))) === 0;
+  await waitUntil("the attempts to be recorded", isRecorded);
+  return { deliveries: await w.pages("/deliveries") };
 }

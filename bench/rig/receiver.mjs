@@ -10,7 +10,7 @@ import { freePort } from "./test-support.mjs";
 import { waitUntil } from "./timing.mjs";
 
 export const SLOW_MS = 200;
-const SIGNATURE = /v1(,[\w+/]{43}=|=[\da-f]{64})$/;
+const SIGNATURE = /(v1,[\w+/]{43}=|(v1|sha256)=[\da-f]{64})$/;
 const CERTIFICATE_REQUEST = `req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 1
   -subj /CN=bench -addext subjectAltName=IP:127.0.0.1 -keyout key.pem -out cert.pem`;
 
@@ -29,7 +29,8 @@ const config = ({ port, statusPort, syslogPort }) => `
     keepalive_requests 100000000;
     keepalive_timeout 300 300;
     log_format delivery '$status $request_time $content_length '
-      '$uri$http_webhook_id$http_x_suparse_delivery_id$http_pdfscribe_event_id '
+      '$uri$http_webhook_id$http_x_suparse_delivery_id$http_pdfscribe_event_id'
+      '$http_x_github_delivery $http_x_hub_signature_256'
       '$http_webhook_signature$http_x_suparse_signature$http_pdfscribe_signature';
     log_format arrival '$http_webhook_id';
     limit_req_zone $http_webhook_id zone=seen:64m rate=1r/m;

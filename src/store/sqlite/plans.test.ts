@@ -63,4 +63,7 @@ it.each<[string, (database: Database) => Promise<unknown>, string[]]>([
 ])("reads %s without walking the queue", async (_, ask, indexes) => {
   const plan = await planOf(ask);
   for (const index of indexes) expect(plan).toContain(`INDEX pending_${index}`);
+  // A subquery's own rows are scanned too, but it is announced as a co-routine.
+  const walks = plan.match(/^(SCAN|SEARCH) (p|pending)$/gm) ?? [];
+  expect(walks).toHaveLength(plan.match(/^CO-ROUTINE p$/gm)?.length ?? 0);
 });
