@@ -56,6 +56,23 @@ describeOnBoth("the database", (open) => {
     expect(rows).toEqual(names.map((value) => ({ value, mark: "?" })));
   });
 
+  test.for([2, 5, 32, 37, 70])(
+    "inserts all of %i rows, or none if a key is taken",
+    async (length) => {
+      const database = await open();
+      const rows = Array.from({ length }, (_, variant) => row(variant));
+      for (const at of [1, length >> 1, length - 1]) {
+        const step = insert("conflict", ...rows.with(at, row(0)));
+        await expect(database.commit([step])).rejects.toThrow(Conflict);
+      }
+      expect(await contents(database)).toEqual([]);
+      expect(await database.commit([insert("conflict", ...rows)])).toMatchObject([
+        { count: length },
+      ]);
+      expect(await contents(database)).toEqual(rows.map((_, variant) => `${variant} old`));
+    },
+  );
+
   test("gives counts and sums as numbers", async () => {
     const database = await open();
     await database.commit([insert("conflict", row(2 ** 40), row(2))]);

@@ -1,4 +1,4 @@
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, vi } from "vitest";
 import { DAY, HOUR } from "../../src/base/clock.js";
 import { eventually } from "../support/api.js";
 import { judges } from "../support/manual-verifiers.js";
@@ -84,6 +84,14 @@ describe("saving an endpoint", () => {
 
     expect(answers.filter(({ body }) => body.error?.code === "too_many_endpoints")).toHaveLength(5);
     expect(await api.all(`${tenant.path}/endpoints?limit=30`)).toHaveLength(100);
+  });
+
+  it("commits once for each of many calls at once, with no retries", async () => {
+    const { api, server } = await startService();
+    const tenant = await api.newTenant();
+    const change = vi.spyOn(server.services.directory, "change");
+    await Promise.all(Array.from({ length: 20 }, () => tenant.addEndpoint({ url: PUBLIC_URL })));
+    expect(change).toHaveBeenCalledTimes(20);
   });
 
   it("by PUT can be run twice, and keeps the imported secret and key version", async () => {
