@@ -64,6 +64,7 @@ it.each<[string, (database: Database) => Promise<unknown>, string[]]>([
   const plan = await planOf(ask);
   for (const index of indexes) expect(plan).toContain(`INDEX pending_${index}`);
   // A subquery's own rows are scanned too, but it is announced as a co-routine.
-  const walks = plan.match(/^(SCAN|SEARCH) (p|pending)$/gm) ?? [];
+  const walks =
+    plan.match(/^(SCAN|SEARCH) (p|pending)\b(?! USING (COVERING )?INDEX pending_)/gm) ?? [];
   expect(walks).toHaveLength(plan.match(/^CO-ROUTINE p$/gm)?.length ?? 0);
 });
