@@ -22,7 +22,8 @@ export const bodies = {
     for (const bytes of SIZES) {
       const payloads = [lineItems(bytes - ADDED_BYTES)];
       const load = loadOn(node, context, { bytes, payloads, connections: 16 });
-      const measure = () => load.throughput(context.seconds / 2);
+      // A shorter round of the largest would end before each connection had sent a second one.
+      const measure = () => load.throughput(1.5 * context.seconds);
       let rate;
       const peak = await node.peakMegabytesDuring(async () => {
         [{ rate }] = await alternate([measure], context);
