@@ -26,7 +26,8 @@ export interface EgressOptions {
   maxIdleConnections?: number;
 }
 
-const MAX_IDLE_CONNECTIONS = 2048;
+/** As many as a node can have in use, so that a burst does not shake hands again after each lull. */
+const MAX_IDLE_CONNECTIONS = 4096;
 
 /** Checks, connects and POSTs, in the thread that calls it. */
 export class Egress implements Sender {
