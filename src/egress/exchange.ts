@@ -27,6 +27,7 @@ const UNASKED_INTERIM = new Failure(
  */
 export class Exchange implements Dispatcher.DispatchHandler {
   readonly #deadline: Timer;
+  readonly #endsAt: number;
   #connection: Connection | undefined;
   #answerBegan = false;
   #answer: Answer | undefined;
@@ -36,16 +37,19 @@ export class Exchange implements Dispatcher.DispatchHandler {
     private readonly pool: Lender,
     private readonly request: Dispatcher.DispatchOptions,
     readonly timeoutMs: number,
-    clock: Clock,
+    private readonly clock: Clock,
     private readonly done: (result: SendResult) => void,
     private readonly onSent?: () => void,
   ) {
+    this.#endsAt = clock.now() + timeoutMs;
     this.#deadline = clock.after(timeoutMs, () => this.stop(TIMED_OUT));
   }
 
   start(connection: Connection): void {
     this.#connection = connection;
-    connection.dispatch(this.request, this);
+    // After a freeze, a connection may open before the overdue timer has its turn.
+    if (this.clock.now() > this.#endsAt) this.stop(TIMED_OUT);
+    else connection.dispatch(this.request, this);
   }
 
   /** Ends it now. A final status that has arrived still decides the outcome. */

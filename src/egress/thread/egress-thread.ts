@@ -36,6 +36,7 @@ export class EgressThread implements Sender {
   /** An event's deliveries share a body, and come one after another. */
   #bodies: Buffer[] = [];
   #posts: Post[] = [];
+  #firstPostAt = 0;
   #lastId = 0;
   #isClosed = false;
 
@@ -54,7 +55,10 @@ export class EgressThread implements Sender {
     const { headers, body, timeoutMs, onSent } = request;
     const id = ++this.#lastId;
     this.#open.set(id, { onSent, done });
-    if (this.#posts.length === 0) queueMicrotask(() => this.#post());
+    if (this.#posts.length === 0) {
+      this.#firstPostAt = Date.now();
+      queueMicrotask(() => this.#post());
+    }
     if (this.#bodies.at(-1) !== body) this.#bodies.push(body);
     const last = this.#bodies.length - 1;
     this.#posts.push([id, destination.place, headers, last, timeoutMs, onSent !== undefined]);
@@ -76,7 +80,8 @@ export class EgressThread implements Sender {
     );
     // A buffer for each, so that one request which hangs does not keep the others' in memory.
     const bodies = this.#bodies.map((body) => new Uint8Array(body).buffer);
-    this.#worker.postMessage({ posts: this.#posts, bodies } satisfies Order, bodies);
+    const order: Order = { posts: this.#posts, bodies, startedAt: this.#firstPostAt };
+    this.#worker.postMessage(order, bodies);
     this.#posts = [];
     this.#bodies = [];
   }

@@ -33,7 +33,7 @@ export type Result = [
   retryAfter: string | null,
 ];
 
-export type Order = { posts: Post[]; bodies: ArrayBuffer[] } | "close";
+export type Order = { posts: Post[]; bodies: ArrayBuffer[]; startedAt: number } | "close";
 
 export interface Report {
   sent: number[];

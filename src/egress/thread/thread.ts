@@ -1,9 +1,10 @@
 // Runs in a worker thread, so that sending has a core of its own.
 import { type MessagePort, parentPort, workerData } from "node:worker_threads";
 import { LRUCache } from "lru-cache";
-import { systemClock } from "../../base/clock.js";
+import { SECOND, systemClock } from "../../base/clock.js";
 import type { Destination } from "../destination.js";
 import { Egress } from "../egress.js";
+import { resultOf, TIMED_OUT } from "../failure.js";
 import { Guard } from "../guard.js";
 import type { SendResult } from "../outcome.js";
 import {
@@ -13,6 +14,12 @@ import {
   type Report,
   type ThreadOptions,
 } from "./messages.js";
+
+/**
+ * A longer wait for this thread counts against a request's time. Otherwise a node that was frozen
+ * would send what it had begun, past the cap of the node that has taken over.
+ */
+const FREE_WAIT_MS = SECOND;
 
 const { trusted, proxy } = workerData as ThreadOptions;
 const port = parentPort as MessagePort;
@@ -47,12 +54,17 @@ function addResult(id: number, result: SendResult): void {
   nextReport().results.push([id, outcome, statusCode, errorMessage, text, retryAfter]);
 }
 
-function send([id, place, headers, body, timeoutMs, reportsSent]: Post, bodies: Buffer[]): void {
+function send(post: Post, bodies: Buffer[], lateMs: number): void {
+  const [id, place, headers, body, timeoutMs, reportsSent] = post;
+  if (lateMs >= timeoutMs) {
+    addResult(id, resultOf(TIMED_OUT));
+    return;
+  }
   const request = {
     destination: destinations.memo(place),
     headers,
     body: bodies[body] as Buffer,
-    timeoutMs,
+    timeoutMs: timeoutMs - lateMs,
     onSent: reportsSent ? () => void nextReport().sent.push(id) : undefined,
   };
   egress.send(request, (result) => addResult(id, result));
@@ -65,5 +77,7 @@ port.on("message", async (order: Order) => {
     process.exit();
   }
   const bodies = order.bodies.map((bytes) => Buffer.from(bytes));
-  for (const post of order.posts) send(post, bodies);
+  for (const post of order.posts) {
+    send(post, bodies, Math.max(Date.now() - order.startedAt - FREE_WAIT_MS, 0));
+  }
 });
