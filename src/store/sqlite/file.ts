@@ -1,8 +1,9 @@
+import { existsSync } from "node:fs";
 import BetterSqlite from "better-sqlite3";
 import { SetupError } from "../../base/setup-error.js";
 import type { Database, Query } from "../database.js";
 import { withoutSchema } from "./connection.js";
-import { existingFileIn, hasLog } from "./open.js";
+import { existingFileIn } from "./open.js";
 
 /** A database that is only read, as it is: beside its server or without one, and never upgraded. */
 export class SqliteFile implements Pick<Database, "read" | "scan" | "close"> {
@@ -11,7 +12,8 @@ export class SqliteFile implements Pick<Database, "read" | "scan" | "close"> {
   static inFolder(folder: string): SqliteFile {
     const file = existingFileIn(folder);
     try {
-      return new SqliteFile(file, hasLog(file));
+      // A writer's closing would fold a killed server's log into the file. A reader's would leave a new log.
+      return new SqliteFile(file, existsSync(`${file}-wal`));
     } catch (error) {
       throw new SetupError(
         `Cannot open ${file}: ${(error as Error).message}. Run this as the server's user.`,

@@ -1,4 +1,4 @@
-import { closeSync, existsSync, mkdirSync, openSync } from "node:fs";
+import { closeSync, existsSync, mkdirSync, openSync, statSync } from "node:fs";
 import { join } from "node:path";
 import BetterSqlite from "better-sqlite3";
 import { SetupError } from "../../base/setup-error.js";
@@ -91,14 +91,6 @@ export function existingFileIn(folder: string): string {
   throw new SetupError(`${folder} holds no Waybill data. Pass the server's folder as --data.`);
 }
 
-/**
- * Whether a connection that is to leave the folder as it is must be read-only. A writer's closing
- * would fold a killed server's log into the file, and a reader's would leave a new log.
- */
-export function hasLog(file: string): boolean {
-  return existsSync(`${file}-wal`);
-}
-
 /** Opens an installation for a command that may run beside its server. */
 export function visitSqlite(folder: string): Database {
   existingFileIn(folder);
@@ -112,7 +104,10 @@ export function readStoppedSqlite(folder: string): {
 } {
   const file = existingFileIn(folder);
   const unlock = lockFolder(folder, "Stop it first.");
-  const sqlite = new BetterSqlite(file, { readonly: hasLog(file) });
+  // A writer's closing would fold a killed server's log into the file, but removes an empty one,
+  // such as an interrupted move leaves.
+  const hasLog = Boolean(statSync(`${file}-wal`, { throwIfNoEntry: false })?.size);
+  const sqlite = new BetterSqlite(file, { readonly: hasLog });
   sqlite.pragma("query_only = ON");
   return {
     sqlite,
