@@ -74,9 +74,10 @@ describe.skipIf(!hasPostgres)("faults on a shared database", () => {
     await tenant.publish();
     const slow = await receiver.nth(1);
 
-    relay.loseNextAnswerTo("INSERT INTO waybill.pending");
+    // A connection that has kept the statement sends only its values.
+    relay.loseNextAnswerTo("unanswered-key");
     const publish = () =>
-      api.call("POST", `${tenant.path}/events`, EVENT, { "idempotency-key": "k" });
+      api.call("POST", `${tenant.path}/events`, EVENT, { "idempotency-key": "unanswered-key" });
     expect((await publish()).status).toBe(503);
     const { body: lost } = await publish();
     expect((await receiver.nth(2)).headers["webhook-id"]).toBe(lost.id);
