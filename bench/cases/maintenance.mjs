@@ -1,12 +1,10 @@
 import assert from "node:assert/strict";
-import { execFile } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { join } from "node:path";
-import { promisify } from "node:util";
 import Database from "better-sqlite3";
 import { request } from "undici";
 import { createInstallation } from "../rig/installation.mjs";
-import { WAYBILL } from "../rig/node.mjs";
+import { runCommand } from "../rig/node.mjs";
 import { invoices } from "../rig/payloads.mjs";
 import { makeFolder, scoped } from "../rig/processes.mjs";
 import { asFinished, endpointsOf, seed, withDatabase } from "../rig/seed.mjs";
@@ -47,7 +45,7 @@ async function stepsOn(context, node, count) {
   const { installation, origin, key } = node;
   const { cluster, data } = installation;
   const env = { ...installation.env, WAYBILL_URL: origin, WAYBILL_KEY: key };
-  const run = (...args) => promisify(execFile)(process.execPath, [WAYBILL, ...args], { env });
+  const run = (...args) => runCommand(args, env);
   const [backup, restored] = ["backup", "restored"].map((name) => join(makeFolder(), name));
   const target = cluster ? undefined : await createInstallation({ ...context, store: "postgres" });
   const onSqlite = {

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { WAYBILL } from "../rig/node.mjs";
 import { launch, makeFolder, scoped } from "../rig/processes.mjs";
 import { range } from "../rig/timing.mjs";
-import { addEndpoint, DATA, publishBatch, withHistory } from "./workbench.mjs";
+import { addEndpoint, DATA, withHistory, withPullBacklog } from "./workbench.mjs";
 
 /** A command that does one thing, so that ten times the size is ten runs of it. */
 function oneOff(name, argsOf, { prepare, delivers } = {}) {
@@ -28,10 +28,7 @@ export const COMMAND_FEATURES = [
   {
     name: "listen and forward",
     size: 50,
-    async prepare(w) {
-      await addEndpoint(w, { url: null });
-      await publishBatch(w);
-    },
+    prepare: withPullBacklog,
     via: {
       "command line": (w) =>
         scoped(() => {

@@ -9,6 +9,7 @@ import {
   lengthOf,
   publishBatch,
   withHistory,
+  withPullBacklog,
 } from "./workbench.mjs";
 
 const CHECKED_TYPE = "invoice.checked";
@@ -96,10 +97,7 @@ export const EVENT_FEATURES = [
   {
     name: "pull and acknowledge",
     size: 30,
-    async prepare(w) {
-      await addEndpoint(w, { url: null });
-      await publishBatch(w);
-    },
+    prepare: withPullBacklog,
     via: {
       HTTP: (w) =>
         pullAll(
@@ -157,8 +155,7 @@ export const EVENT_FEATURES = [
     size: 100,
     // Disabling cancels what waits, and a pull endpoint's deliveries all wait.
     async prepare(w) {
-      await addEndpoint(w, { url: null });
-      await publishBatch(w);
+      await withPullBacklog(w);
       for (const enabled of [false, true]) await w.http("PATCH", "/endpoints/main", { enabled });
     },
     via: {

@@ -1,7 +1,5 @@
-import { execFile } from "node:child_process";
-import { promisify } from "node:util";
 import { Waybill } from "waybill/client";
-import { WAYBILL } from "../rig/node.mjs";
+import { runCommand } from "../rig/node.mjs";
 import { invoices } from "../rig/payloads.mjs";
 import { forEach, range, waitUntil } from "../rig/timing.mjs";
 
@@ -24,10 +22,7 @@ export async function openWorkbench(node, receiver, n) {
   await http("PUT", "", {});
   let expected = 0;
 
-  async function run(...args) {
-    const options = { env, maxBuffer: 2 ** 28 };
-    return (await promisify(execFile)(process.execPath, [WAYBILL, ...args], options)).stdout;
-  }
+  const run = (...args) => runCommand(args, env);
 
   return {
     n,
@@ -88,6 +83,11 @@ export const batchOf = ({ n, tenant }, more) =>
   range(n).map((index) => ({ tenant, ...EVENT, idempotency_key: `key-${index}`, ...more }));
 export const publishBatch = (w, more) =>
   w.node.api("POST", "/events/batch", { events: batchOf(w, more) });
+
+export async function withPullBacklog(w) {
+  await addEndpoint(w, { url: null });
+  await publishBatch(w);
+}
 
 export async function withHistory(w) {
   await addEndpoint(w);

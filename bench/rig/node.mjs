@@ -1,6 +1,8 @@
+import { execFile } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { promisify } from "node:util";
 import { Pool } from "undici";
 import { defer, launch, makeFolder } from "./processes.mjs";
 import { freePort } from "./test-support.mjs";
@@ -10,6 +12,12 @@ export const WAYBILL = fileURLToPath(new URL("../../dist/cli/main.js", import.me
 const MICROSECONDS_PER_TICK = 10_000;
 
 const nodes = new Set();
+
+/** Runs the built executable, and gives its output. Throws if it fails. */
+export async function runCommand(args, env) {
+  const options = { env, maxBuffer: 2 ** 28 };
+  return (await promisify(execFile)(process.execPath, [WAYBILL, ...args], options)).stdout;
+}
 
 /** The built server, or another `program` with its command line. It keeps its port over restarts. */
 export async function startNode(installation, options = {}) {
