@@ -1,5 +1,6 @@
 import type { ChoreDefinition } from "../base/chore.js";
 import { type Clock, MINUTE, SECOND } from "../base/clock.js";
+import { Turns } from "../base/turns.js";
 import type { Database } from "../store/database.js";
 import type { AttemptResult } from "../store/results.js";
 import { type Latest, MARKS_PER_TALLY, markOf, mergeLatest } from "../store/stats/health.js";
@@ -56,7 +57,7 @@ export class Tallies {
   readonly #minutes = new Map<number, Map<number, Tally>>();
   /** It shrinks only once nothing is left waiting. */
   #turnSize = TALLIES_PER_COMMIT;
-  #saving: Promise<unknown> = Promise.resolve();
+  readonly #saves = new Turns();
 
   readonly chore: ChoreDefinition = {
     name: "statistics",
@@ -87,9 +88,7 @@ export class Tallies {
 
   /** Resolves once all that this node has counted, for those endpoints or for all, can be read. */
   save(isWanted: (endpoint: EndpointKey) => boolean = () => true): Promise<void> {
-    const saved = this.#saving.then(() => this.#write(isWanted));
-    this.#saving = saved.catch(() => {});
-    return saved;
+    return this.#saves.take("all", () => this.#write(isWanted));
   }
 
   #saveLongestWaiting(): Promise<void> {
